@@ -1,0 +1,1 @@
+"""The loop, the task handle and the limits."""

@@ -1,0 +1,1 @@
+"""One task for every row of a file."""

@@ -1,0 +1,1 @@
+"""Browser sessions, tabs, dialogs and downloads."""

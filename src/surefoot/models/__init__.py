@@ -1,0 +1,1 @@
+"""Model names and keys to clients, structured requests, usage and cost."""

@@ -1,0 +1,1 @@
+"""Whoever decides the next actions: plain commands, a recording or a model."""

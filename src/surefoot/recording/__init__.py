@@ -1,0 +1,1 @@
+"""Solved tasks on disk: the format, target matching and script export."""

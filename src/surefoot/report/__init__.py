@@ -1,0 +1,1 @@
+"""The debug folder and its HTML report."""

@@ -1,0 +1,1 @@
+"""Site policy and secrets, as plain rules with no browser in them."""
