@@ -1,0 +1,61 @@
+"""A browser that we are connected to, wherever it runs."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from playwright.async_api import Browser, BrowserContext, Playwright, StorageState, async_playwright
+from playwright.async_api import Error as PlaywrightError
+
+from surefoot.errors import BrowserError
+
+
+@dataclass
+class Session:
+    browser: Browser
+    context: BrowserContext  # where the user's tabs are
+    context_options: dict[str, Any] = field(default_factory=dict)  # for further contexts
+
+    async def new_context(self, storage_state: StorageState | None = None) -> BrowserContext:
+        """A context that shares nothing with the others but the state it is given."""
+        try:
+            return await self.browser.new_context(
+                **self.context_options, storage_state=storage_state
+            )
+        except PlaywrightError as error:
+            raise BrowserError(f"The browser made no new context: {cause_of(error)}") from error
+
+
+class BrowserProvider(ABC):
+    """One way to get a browser: start it here, rent it, or attach to it."""
+
+    @abstractmethod
+    def connect(self, playwright: Playwright) -> AbstractAsyncContextManager[Session]:
+        """Open a session, or raise `BrowserError`. Leaving it releases all that it took."""
+
+
+@asynccontextmanager
+async def open_session(provider: BrowserProvider) -> AsyncIterator[Session]:
+    # Playwright's driver closes its browsers when its pipe to us does, so also after kill -9.
+    try:
+        playwright = await async_playwright().start()
+    except NotImplementedError:
+        raise BrowserError(
+            "This event loop cannot start processes, as is usual in notebooks on Windows. "
+            "Run the code in a thread: `await asyncio.to_thread(asyncio.run, main())`, after "
+            "`asyncio.set_event_loop_policy(asyncio.WindowsProactorEventLoopPolicy())`."
+        ) from None
+    try:
+        async with provider.connect(playwright) as session:
+            yield session
+    finally:
+        await playwright.stop()
+
+
+def cause_of(error: PlaywrightError) -> str:
+    """Playwright's message without the name of the call and the log that follows it."""
+    return error.message.partition("\n")[0].split(": ", 1)[-1]
