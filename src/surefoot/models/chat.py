@@ -48,9 +48,8 @@ class ChatModel:
         return await self._connection.ask(Question(system, parts, schema, name))
 
     async def _connect(self) -> Connection:
-        model = await asyncio.to_thread(clients.build, self.choice)
+        model, connections = await asyncio.to_thread(clients.build, self.choice)
         from surefoot.models.connection import Connection
 
-        if self.choice.given is None:  # the user's own client is theirs to close
-            await self._opened.enter_async_context(model)
+        await self._opened.enter_async_context(connections)
         return Connection(model, self.choice, self._meter)

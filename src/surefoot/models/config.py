@@ -81,7 +81,7 @@ class ModelChoice:
     def preload(self) -> None:
         """Start importing the SDK in a thread. A fault there shows again at the first request."""
         loader = ThreadPoolExecutor(1, "surefoot-preload")
-        loader.submit(clients.load, self)
+        loader.submit(clients.build, self)
         loader.shutdown(wait=False)
 
     def priced(self) -> bool:
@@ -104,7 +104,7 @@ def resolve_model(
     if models is None or not isinstance(option, models.Model):
         raise UsageError(
             "model must be 'provider/name', a ModelConfig or a Pydantic AI model, "
-            f"not a {type(option).__name__}."
+            f"not {type(option).__name__}."
         )
     return ModelChoice(option.system, option.model_name, timeout_s=_timeout(env), given=option)
 

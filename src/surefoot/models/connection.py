@@ -100,6 +100,8 @@ class Connection:
             return True
         if self._form in _NEXT_FORM and faults.is_about(error, *_FORM_WORDS):
             self._form = _NEXT_FORM[self._form]
+            if self._form == "native" and self._choice.provider == "anthropic":
+                self._form = "prompted"  # its response format is always strict
             return True
         return False
 

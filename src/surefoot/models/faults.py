@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import re
 from urllib.parse import urlsplit
 
 from pydantic_ai import exceptions as api
@@ -49,7 +50,7 @@ def is_about(error: Exception, *words: str) -> bool:
     if not (turned_down or isinstance(error, api.ModelRequestRejectedError)):
         return False
     reason = _reason(error).lower().replace(getattr(error, "model_name", "").lower(), "")
-    return any(word in reason for word in words)
+    return any(re.search(rf"(?<![a-z]){word}", reason) for word in words)
 
 
 def explain(error: Exception, choice: ModelChoice) -> ModelError:
