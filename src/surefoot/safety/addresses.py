@@ -78,6 +78,14 @@ class HostPattern:
         named = host == self.host or (self.wildcard and host.endswith(f".{self.host}"))
         return named and self.port in (None, url.port)
 
+    def url_patterns(self) -> list[str]:
+        """The same in the browser's URLPattern syntax."""
+        host = self.host.replace(":", r"\:")
+        hosts = [host, f"*.{host}"] if self.wildcard else [host]
+        # A URL on its scheme's default port has none to match.
+        schemes = {80: ["http", "ws"], 443: ["https", "wss"]}.get(self.port or 0, ["*"])
+        return [f"{scheme}://{name}:{self.port or '*'}/*" for name in hosts for scheme in schemes]
+
     def __str__(self) -> str:
         return f"{'*.' * self.wildcard}{self.host}{f':{self.port}' if self.port else ''}"
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import warnings
 from collections import deque
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -56,10 +57,12 @@ class _OneTimeCode(Secret):
 
         super().__init__(seed, domains)
         try:
-            if seed.strip().startswith("otpauth://"):
-                generator = pyotp.parse_uri(seed.strip())
-            else:
-                generator = pyotp.TOTP(re.sub(r"[\s-]", "", seed))
+            # pyotp warns of short seeds, but the site chose it and the user cannot.
+            with warnings.catch_warnings(action="ignore"):
+                if seed.strip().startswith("otpauth://"):
+                    generator = pyotp.parse_uri(seed.strip())
+                else:
+                    generator = pyotp.TOTP(re.sub(r"[\s-]", "", seed))
             if not isinstance(generator, pyotp.TOTP) or not generator.byte_secret():
                 raise ValueError
         except ValueError:

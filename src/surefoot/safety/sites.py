@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic_core import Url
 
-from surefoot.errors import ActionError
+from surefoot.errors import ActionError, UsageError
 from surefoot.safety.addresses import (
     WEB_SCHEMES,
     HostPattern,
@@ -23,7 +23,7 @@ class SitePolicy:
 
     With `allowed_domains`, documents come only from those hosts. Without, a task that began on a
     public site stays off private addresses that `instruction` does not name. `strict` extends
-    either rule from documents to every request.
+    the list from documents to every request.
     """
 
     def __init__(
@@ -33,8 +33,10 @@ class SitePolicy:
         instruction: str = "",
         strict: bool = False,
     ) -> None:
+        if strict and allowed_domains is None:
+            raise UsageError("strict_domains needs a list to enforce. Give allowed_domains too.")
         self.strict = strict
-        self._allowed = (
+        self.allowed = (
             None if allowed_domains is None else host_patterns(allowed_domains, "allowed_domains")
         )
         self._named = [
@@ -52,7 +54,7 @@ class SitePolicy:
     @property
     def restricts(self) -> bool:
         """False when every request that a page can make is allowed."""
-        unlisted = self._allowed is None and self._folder is None
+        unlisted = self.allowed is None and self._folder is None
         return not (unlisted and self._began_in_public is False)
 
     def arrive(self, url: str) -> None:
@@ -86,10 +88,10 @@ class SitePolicy:
             return "file: addresses are not allowed outside the folder of the file the user opened"
         if address.scheme not in WEB_SCHEMES:
             return None  # data:, blob: and the like reach no host
-        if self._allowed is not None:
-            if any(pattern.matches(address) for pattern in self._allowed):
+        if self.allowed is not None:
+            if any(pattern.matches(address) for pattern in self.allowed):
                 return None
-            listed = ", ".join(map(str, self._allowed)) or "none"
+            listed = ", ".join(map(str, self.allowed)) or "none"
             return f"{address.host} is not among the allowed domains ({listed})"
         if not self._began_in_public or not is_private(address.host or ""):
             return None
