@@ -9,7 +9,9 @@ from typing import Any
 
 from playwright.async_api import Page
 
+from surefoot import placeholders
 from surefoot.actions.outcome import Outcome
+from surefoot.browser.document import Document
 from surefoot.browser.tab import Tab
 from surefoot.browser.tabs import Tabs
 from surefoot.safety.secrets import Vault
@@ -30,6 +32,7 @@ class ActionContext:
     highlight_cursor: bool = False
     # Turns a Playwright page into the kind that the user's own code expects.
     present: Callable[[Page], Any] = lambda page: page
+    cursor: tuple[float, float] | None = None  # where the pointer last went
     # The running action adds to it: where the pointer went, an image, extracted data.
     outcome: Outcome = field(init=False, repr=False)
 
@@ -41,3 +44,12 @@ class ActionContext:
     def page(self) -> Any:
         """The current tab, as a Surefoot `Page`."""
         return self.present(self.tab.page)
+
+    def fill(self, text: str) -> str:
+        """The text with the variables' values in it."""
+        return placeholders.fill(text, self.variables)
+
+    def reveal(self, text: str, document: Document) -> str:
+        """The text with secrets in it too, if they may be typed into this document."""
+        secrets = self.vault.values_for(text, document.origin)
+        return placeholders.fill(text, {**self.variables, **secrets})

@@ -38,6 +38,7 @@ class Element:
     states: dict[str, Any] = field(default_factory=dict)  # value, checked, disabled, options...
     row: list[str] = field(default_factory=list)  # the visible texts of its row or card
     section: str = ""  # the name of its dialog or fieldset, or else the heading above it
+    unseen: bool = False  # its name is not the text that it shows
     identity: Any = field(default=None, repr=False)  # the observer checks it before acting
 
     @property

@@ -1,0 +1,125 @@
+"""Real key events, for text in any writing system and for keys under any vendor's names."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Awaitable, Iterator
+from typing import Any
+
+from playwright.async_api import Error as PlaywrightError
+
+from surefoot.browser.document import Document
+from surefoot.browser.tab import DialogOpened, Tab
+from surefoot.errors import ActionError
+
+LONG_TEXT = 200  # beyond this, all but the last character is inserted at once
+_SLOW_LINK_S = 0.03
+_CONTROL, _META, _SHIFT = 2, 4, 8
+
+# The US layout's other keys: plain, shifted, code, key code.
+_PUNCTUATION = [
+    (" ", "", "Space", 32), ("-", "_", "Minus", 189), ("=", "+", "Equal", 187),
+    ("[", "{", "BracketLeft", 219), ("]", "}", "BracketRight", 221), ("\\", "|", "Backslash", 220),
+    (";", ":", "Semicolon", 186), ("'", '"', "Quote", 222), (",", "<", "Comma", 188),
+    (".", ">", "Period", 190), ("/", "?", "Slash", 191), ("`", "~", "Backquote", 192),
+    *((str(digit), ")!@#$%^&*("[digit], f"Digit{digit}", 48 + digit) for digit in range(10)),
+    *((chr(code + 32), chr(code), f"Key{chr(code)}", code) for code in range(65, 91)),
+]  # fmt: skip
+_KEYS = {
+    character: (code, key_code, _SHIFT * shifted)
+    for *characters, code, key_code in _PUNCTUATION
+    for shifted, character in enumerate(characters)
+}
+_NAMED = (
+    "Enter Tab Escape Backspace Delete Insert Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft "
+    "ArrowRight Space Control Shift Alt Meta ControlOrMeta CapsLock NumLock ContextMenu PrintScreen"
+)
+_KEY_NAMES = {name.lower(): name for name in _NAMED.split()} | {
+    "ctrl": "Control", "cmd": "Meta", "command": "Meta", "super": "Meta", "win": "Meta",
+    "option": "Alt", "return": "Enter", "esc": "Escape", "del": "Delete", "spacebar": "Space",
+    "up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight",
+    "pgup": "PageUp", "pgdn": "PageDown", "prior": "PageUp", "next": "PageDown",
+    "plus": "+", "minus": "-",
+}  # fmt: skip
+
+
+def key_name(name: str) -> str:
+    """Playwright's name for a key, however it is spelt."""
+    if len(name) == 1:
+        return name
+    plain = re.sub(r"[\s_-]", "", name).lower()
+    return _KEY_NAMES.get(plain) or (plain.upper() if re.fullmatch(r"f\d+", plain) else name)
+
+
+def chords(keys: str) -> list[str]:
+    """ "ctrl+a Delete" is two presses."""
+    keys = re.sub(r"(?<=\w)\s*\+\s*(?=\S)", "+", keys.strip()) or "Space"
+    single = key_name(keys) in _KEY_NAMES.values()
+    presses = []
+    for chord in [keys] if single else keys.split():
+        *held, key = map(key_name, re.split(r"(?<=[^+])\+(?=.)", chord))
+        key = key.lower() if held and len(key) == 1 and "Shift" not in held else key
+        # People and models say Control for the editing shortcuts that macOS puts on Command.
+        if sys.platform == "darwin" and held == ["Control"] and key in "acvxz":
+            held = ["Meta"]
+        presses.append("+".join([*held, key]))
+    return presses
+
+
+async def press(tab: Tab, chord: str) -> None:
+    try:
+        await tab.input(tab.page.keyboard.press(chord))
+    except PlaywrightError as error:
+        if "Unknown key" not in str(error):
+            raise
+        for held in chord.split("+")[:-1]:
+            if held in _KEY_NAMES.values():
+                await tab.input(tab.page.keyboard.up(held))
+        raise ActionError(
+            f"{chord!r} is not a key; use names such as Enter, ArrowDown or Control+a, "
+            "and the type action for text"
+        ) from None
+
+
+async def select_all(tab: Tab, mac: bool) -> None:
+    key = {"key": "a", "code": "KeyA", "windowsVirtualKeyCode": 65}
+    key["modifiers"] = _META if mac else _CONTROL
+    await tab.input(
+        tab.key_event({"type": "rawKeyDown", "commands": ["selectAll"], **key}),
+        tab.key_event({"type": "keyUp", **key}),
+    )
+
+
+async def type_text(
+    document: Document, text: str, *, careful: bool = False, secret: bool = False
+) -> None:
+    """Type at the focus. `careful` lets code boxes move the focus on after each key."""
+    tab = document.tab
+    strokes = _strokes(text)
+    if tab.round_trip_s > _SLOW_LINK_S and not (careful or secret):
+        await tab.input(*(event for stroke in strokes for event in _events(tab, stroke)))
+        return
+    for stroke in strokes:
+        if tab.dialog:
+            raise DialogOpened
+        if (careful or secret) and not await document.call("beforeKey", careful, secret):
+            raise ActionError("the focus left the field before all was typed")
+        await tab.input(*_events(tab, stroke))
+
+
+def _strokes(text: str) -> list[str]:
+    # Key by key, a line break could send a message, and an editor would indent and close brackets.
+    if len(text) > LONG_TEXT or re.search(r"[\n\t]", text):
+        return [text] if text[-1] in "\n\t)]}>\"'" else [text[:-1], text[-1]]
+    return list(text)
+
+
+def _events(tab: Tab, stroke: str) -> Iterator[Awaitable[Any]]:
+    if len(stroke) > 1 or not stroke.isprintable() or ord(stroke) > 0xFFFF:
+        yield tab.key_event({"text": stroke}, "insertText")
+        return
+    code, key_code, modifiers = _KEYS.get(stroke, ("", 0, 0))
+    key = {"key": stroke, "code": code, "windowsVirtualKeyCode": key_code, "modifiers": modifiers}
+    yield tab.key_event({"type": "keyDown", "text": stroke, **key})
+    yield tab.key_event({"type": "keyUp", **key})

@@ -1,0 +1,147 @@
+"""Real pointer input, sent only where a hit test says that it reaches the target."""
+
+from __future__ import annotations
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from surefoot.actions.context import ActionContext
+from surefoot.browser.document import Document, DocumentGone
+from surefoot.browser.tab import DialogOpened, TabClosed
+from surefoot.errors import ActionError
+from surefoot.view.elements import Element
+
+Button = Literal["left", "right", "middle"]
+
+# Sticky headers and banners cover different parts of the screen, so each place is tried.
+_SCROLLS = (None, "center", "end", "start")
+_PRESSES = 3
+_PROBLEMS = {
+    "gone": "it is no longer on the page",
+    "changed": "its label has changed since you saw it",
+    "recycled": "the row or text around it has changed since you saw it",
+    "disabled": "it is disabled",
+    "hidden": "it is no longer visible",
+}
+
+
+class Covered(ActionError):
+    def __init__(self, message: str, modal: bool) -> None:
+        super().__init__(message)
+        self.modal = modal
+
+
+@dataclass
+class Aim:
+    x: float
+    y: float
+    size: tuple[float, float]
+    documents: list[Document]  # the target's, then those around it
+
+
+def problem_with(answer: dict[str, Any]) -> ActionError:
+    return ActionError(_PROBLEMS[answer["problem"]])
+
+
+async def confirm(context: ActionContext, target: Element) -> None:
+    """Check that the element is still what was seen; if it was replaced, follow its twin."""
+    disturbed = context.viewer.disturbed
+    answer = await target.document.call("confirmTarget", target.node, target.identity, disturbed)
+    if "problem" in answer:
+        raise problem_with(answer)
+    target.node = answer["node"]
+
+
+async def aim(
+    context: ActionContext, target: Element, *, press: bool = False, scroll: bool = True
+) -> Aim:
+    """A point of the viewport that reaches the target, scrolling only if there is none."""
+    blocked: dict[str, Any] = {}
+    for block in _SCROLLS if scroll else [None]:
+        document = target.document
+        disturbed = context.viewer.disturbed
+        answer = await document.call("aim", target.node, target.identity, disturbed, block, press)
+        target.node = answer.get("node", target.node)
+        size, documents = answer.get("size"), [document]
+        while "point" in answer and document.parent:
+            document, frame = document.parent
+            documents.append(document)
+            answer = await document.call("outOfFrame", frame, answer["point"], press)
+        if "point" in answer:
+            return Aim(
+                round(answer["point"]["x"], 1), round(answer["point"]["y"], 1), size, documents
+            )
+        if press and len(documents) > 1:
+            await _release(documents)
+        if answer["problem"] != "covered":
+            raise problem_with(answer)
+        blocked = answer if answer["blocker"] else blocked
+    if not blocked:
+        raise Covered("it cannot be scrolled into view", modal=False)
+    blocker = blocked["blocker"]
+    text = context.viewer.notation.quoted(blocker["text"], 100) if blocker["text"] else ""
+    raise Covered(f"it is covered by <{blocker['tag']}> {text}".strip(), blocked["modal"])
+
+
+async def click(
+    context: ActionContext, target: Element, button: Button = "left", count: int = 1
+) -> None:
+    tab = target.document.tab
+    for _ in range(_PRESSES):
+        point = await aim(context, target, press=True)
+        try:
+            await point_at(context, point.x, point.y)
+            await tab.input(
+                tab.page.mouse.click(point.x, point.y, button=button, click_count=count)
+            )
+        finally:
+            verdicts = await _release(point.documents)
+        if verdicts[0] == "pressed":
+            return
+        if verdicts[0] == "slipped":
+            raise ActionError("it moved between press and release, so no click was made")
+        if "swallowed" not in verdicts:
+            raise ActionError("the click did not reach it")
+        await context.tabs.settle(target.document)
+    raise ActionError("it moves or changes whenever the pointer comes near")
+
+
+async def hover(context: ActionContext, target: Element) -> Aim:
+    point = await aim(context, target)
+    await move(context, point.x, point.y)
+    return point
+
+
+async def move(context: ActionContext, x: float, y: float, steps: int = 1) -> None:
+    await point_at(context, x, y)
+    await context.tab.input(context.tab.page.mouse.move(x, y, steps=steps))
+
+
+async def point_at(context: ActionContext, x: float, y: float) -> None:
+    """Note where the pointer goes, and show it there if that is wanted."""
+    if record := context.outcome.record:
+        record.x, record.y = x, y
+    context.cursor = (x, y)
+    await draw_cursor(context)
+
+
+async def draw_cursor(context: ActionContext) -> None:
+    if context.highlight_cursor and context.cursor:
+        with suppress(DocumentGone, DialogOpened, TabClosed):
+            x, y = context.cursor
+            await (await context.tab.document()).call("drawCursor", {"x": x, "y": y})
+
+
+async def _release(documents: list[Document]) -> list[str]:
+    async def release(document: Document) -> str:
+        try:
+            return str(await document.call("releaseTrap"))
+        except DialogOpened:
+            document.post("releaseTrap")  # runs once the dialog is answered
+        except (DocumentGone, TabClosed):
+            pass
+        return "pressed"  # only a press that arrived can have done that
+
+    return await asyncio.gather(*map(release, documents))

@@ -1,0 +1,101 @@
+"""What a tab is waiting for outside its documents: navigations, scripts and new tabs."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+NAVIGATION_S = 30.0  # for a tab's next document to arrive
+FRAME_S = 5.0  # for a frame's
+SCRIPT_S = 4.0
+NEW_TAB_S = 10.0
+_REQUESTED_S = 0.5  # a navigation that has not started by then never will: mailto:, for one
+
+Event = dict[str, Any]
+
+
+class Activity:
+    def __init__(self, main_frame: str, wake: Callable[[], None]) -> None:
+        self._main_frame = main_frame
+        self._wake = wake
+        self._until: dict[str, float] = {}  # deadlines, by frame or request id
+        self._new_tabs: list[float] = []
+        self._requested: set[str] = set()
+        self._main_request = ""
+        self.count = 0  # goes up whenever something ends, which may set off something else
+        self.navigating = False
+        self.load_error = ""
+
+    @property
+    def expects_tab(self) -> bool:
+        self._new_tabs = [until for until in self._new_tabs if until > time.monotonic()]
+        return bool(self._new_tabs)
+
+    def seconds_left(self) -> float:
+        """How much longer the things now pending deserve; zero when there are none."""
+        now = time.monotonic()
+        self._until = {key: until for key, until in self._until.items() if until > now}
+        return max([now, *self._until.values(), *self._new_tabs]) - now
+
+    def touch(self) -> None:
+        self.count += 1
+        self._wake()
+
+    def expect_tab(self) -> None:
+        self._new_tabs.append(time.monotonic() + NEW_TAB_S)
+
+    def tab_came(self) -> None:
+        del self._new_tabs[:1]
+        self.touch()
+
+    def on_navigation_requested(self, event: Event) -> None:
+        if event["disposition"] in ("newTab", "newWindow"):
+            self.expect_tab()
+        elif event["disposition"] == "currentTab" and event["frameId"] not in self._until:
+            self._requested.add(event["frameId"])
+            self._await(event["frameId"], _REQUESTED_S)
+
+    def on_navigation_started(self, event: Event) -> None:
+        frame_id = event["frameId"]
+        self._requested.discard(frame_id)
+        if frame_id == self._main_frame:
+            self._until.clear()
+            self.navigating, self.load_error = True, ""
+            self._main_request = event["loaderId"]
+        self._await(frame_id, NAVIGATION_S if frame_id == self._main_frame else FRAME_S)
+
+    def on_same_document(self, event: Event) -> None:
+        # A page may rewrite its own address while a real navigation is on its way.
+        if event["frameId"] in self._requested or event.get("navigationType") != "historyApi":
+            self.on_arrived(event["frameId"])
+
+    def on_stopped(self, event: Event) -> None:
+        # The document before may finish loading just after the next one was asked for.
+        if event["frameId"] not in self._requested:
+            self.on_arrived(event["frameId"])
+
+    def on_arrived(self, frame_id: str) -> None:
+        self._requested.discard(frame_id)
+        if frame_id == self._main_frame:
+            self.navigating = False
+        self._end(frame_id)
+
+    def on_request(self, event: Event) -> None:
+        if event.get("type") in ("Script", "Stylesheet") and event.get("loaderId"):
+            self._await(event["requestId"], SCRIPT_S)
+
+    def on_request_ended(self, event: Event) -> None:
+        if event["requestId"] == self._main_request and "errorText" in event:
+            self.load_error = "" if event.get("canceled") else event["errorText"]
+            if event.get("canceled"):  # a download, an empty answer, or our own guard
+                self.on_arrived(self._main_frame)
+        self._end(event["requestId"])
+
+    def _await(self, key: str, seconds: float) -> None:
+        self._until[key] = time.monotonic() + seconds
+        self._wake()
+
+    def _end(self, key: str) -> None:
+        if self._until.pop(key, None):
+            self.touch()

@@ -1,0 +1,254 @@
+// Finding a point at which a click reaches an element, and making sure that it did.
+
+/** @typedef {{node: Node | null, point: Point, own: number, verdict: string, clicked: boolean}} Trap */
+
+const CLICK_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
+const SPOTS = [
+  [0.5, 0.5],
+  [0.25, 0.5],
+  [0.75, 0.5],
+  [0.5, 0.2],
+  [0.5, 0.8],
+  [0.06, 0.5],
+  [0.94, 0.5],
+  [0.1, 0.1],
+  [0.9, 0.9],
+];
+
+/** @type {Trap | null} */
+let trap = null;
+
+/** The boxes through which a node can be clicked. @param {Node} node @returns {DOMRect[]} */
+function surfacesOf(node) {
+  const own = [...(node instanceof Element ? node : rangeOf(node)).getClientRects()].filter(
+    (rect) => measures(rect, 1.5),
+  );
+  if (!(node instanceof Element)) return own;
+  const inner = own.length
+    ? []
+    : childrenOf(node).flatMap((child) =>
+        child instanceof Element || child instanceof Text ? surfacesOf(child) : [],
+      );
+  return [...own, ...inner, ...labelsOf(node).flatMap((label) => [...label.getClientRects()])];
+}
+
+/** Whether a click on `hit` is a click on the node, and not on another control in it.
+ * @param {Node} node @param {Element | null} hit */
+function reaches(node, hit) {
+  if (!hit) return false;
+  const element = elementOf(node);
+  const surfaces = [element, ...labelsOf(element)];
+  const chain = lineage(hit);
+  const depth = chain.findIndex((at) => surfaces.includes(at));
+  const foreign = (/** @type {Element} */ at) => roleOf(at) && at !== element;
+  if (depth >= 0)
+    return holdsAValue(roleOf(element), element) || !chain.slice(0, depth).some(foreign);
+  // A field's own decoration, such as a placeholder or a drawn tick, passes the click on.
+  if (!/^(input|select|textarea)$/.test(element.localName)) return false;
+  const wrapper = lineage(element)
+    .slice(1, 3)
+    .find((at) => chain.includes(at));
+  if (!wrapper || chain.slice(0, chain.indexOf(wrapper)).some(foreign)) return false;
+  return rectOf(wrapper).height <= Math.max(60, rectOf(element).height + 20);
+}
+
+/** Words for what is in the way. @param {Element | null} hit */
+function describeBlocker(hit) {
+  if (!hit) return "";
+  const layer =
+    lineage(hit).find((at) => /fixed|sticky|absolute/.test(getComputedStyle(at).position)) ?? hit;
+  const walk = new Walk();
+  const text = scrollsThePage(layer) ? "" : tidy(seenText(walk, walk.alone(layer)));
+  return {
+    tag: layer.localName,
+    text: text.slice(0, 2000) || ariaName(walk, layer) || hintOf(layer),
+  };
+}
+
+/** @param {Node} node @param {ScrollLogicalPosition} block */
+async function bringIntoView(node, block) {
+  const element = elementOf(node);
+  const boxed =
+    [element, ...labelsOf(element), ...lineage(element)].find((at) => measures(rectOf(at), 1.5)) ??
+    element;
+  const before = rectOf(boxed);
+  boxed.scrollIntoView({ block, inline: "center", behavior: "instant" });
+  // A text deep in a tall block is not where the block's middle is.
+  if (node instanceof Text && rectOf(boxed).height > innerHeight) {
+    scrollerAround(boxed, false)?.scrollBy({
+      top: rectOf(node).top - innerHeight / 2,
+      behavior: "instant",
+    });
+  }
+  if (window === top && rectOf(boxed).top === before.top && rectOf(boxed).left === before.left)
+    return;
+  noteInput();
+  await nextFrame();
+  await nextFrame();
+}
+
+/**
+ * @param {number} number @param {Identity} identity @param {boolean} disturbed
+ * @param {ScrollLogicalPosition | null} block where to scroll it first
+ * @param {boolean} press set the trap for a click
+ */
+async function aim(number, identity, disturbed, block, press) {
+  let found = confirmTarget(number, identity, disturbed);
+  if (block && "node" in found) {
+    await bringIntoView(/** @type {Node} */ (nodeOf(found.node)), block);
+    found = confirmTarget(found.node, identity, true);
+  }
+  if (!("node" in found)) return found;
+  const node = /** @type {Node} */ (nodeOf(found.node));
+  if (press && isDisabled(elementOf(node))) return { problem: "disabled" };
+  const surfaces = surfacesOf(node);
+  let blocker = null;
+  for (const surface of surfaces.slice(0, 8)) {
+    const { left, top, right, bottom } = intersect(surface, viewport());
+    for (const [across, down] of right > left && bottom > top ? SPOTS : []) {
+      const point = {
+        x: Math.round(left + (right - left) * across),
+        y: Math.round(top + (bottom - top) * down),
+      };
+      const hit = hitAt(point);
+      if (reaches(node, hit)) {
+        trap = press ? { node, point, own: ownHash(node), verdict: "", clicked: false } : null;
+        return { ...found, point: asFraction(point), size: [surface.width, surface.height] };
+      }
+      blocker ??= hit;
+    }
+  }
+  if (!surfaces.length) return { problem: "hidden" };
+  const modal =
+    !!blocker &&
+    lineage(blocker).some(
+      (at) =>
+        at.matches(":modal") ||
+        (getComputedStyle(at).position === "fixed" &&
+          encloses(rectOf(at), viewport(), 20) &&
+          !at.contains(node)),
+    );
+  return { ...found, problem: "covered", blocker: describeBlocker(blocker), modal };
+}
+
+/** The top document speaks in pixels; a frame in shares of its size, which scaling leaves alone. @param {Point} point */
+function asFraction(point) {
+  return window === top ? point : { x: point.x / innerWidth, y: point.y / innerHeight };
+}
+
+/** Maps shares of a frame's content to this document's pixels, through any transforms. @param {Element} frame */
+function frameMatrix(frame) {
+  let linear = new DOMMatrix();
+  for (const at of lineage(frame)) {
+    const { transform, rotate, scale } = getComputedStyle(at);
+    const [scaleX = 1, scaleY = scaleX] = scale === "none" ? [] : scale.split(" ").map(Number);
+    const { a, b, c, d } = new DOMMatrix()
+      .rotate(parseFloat(rotate) || 0)
+      .scale(scaleX, scaleY)
+      .multiply(new DOMMatrix(transform));
+    linear = new DOMMatrix([a, b, c, d, 0, 0]).multiply(linear);
+  }
+  const style = getComputedStyle(frame);
+  const [top, right, bottom, left] = [
+    style.paddingTop,
+    style.paddingRight,
+    style.paddingBottom,
+    style.paddingLeft,
+  ].map(parseFloat);
+  const {
+    offsetWidth,
+    offsetHeight,
+    clientLeft,
+    clientTop,
+    clientWidth,
+    clientHeight,
+    currentCSSZoom,
+  } = /** @type {HTMLElement} */ (frame);
+  const centre = centreOf(rectOf(frame));
+  return new DOMMatrix()
+    .translate(centre.x, centre.y)
+    .multiply(linear.scale(currentCSSZoom))
+    .translate(clientLeft + left - offsetWidth / 2, clientTop + top - offsetHeight / 2)
+    .scale(clientWidth - left - right, clientHeight - top - bottom);
+}
+
+/** @param {Element} frame @param {Point} point @returns {Point} as shares of the frame's size */
+function intoFrame(frame, point) {
+  const { x, y } = frameMatrix(frame).inverse().transformPoint(point);
+  return { x, y };
+}
+
+/** Carry a point out of a frame, and check that nothing here covers it.
+ * @param {number} number @param {Point} inner @param {boolean} press */
+function outOfFrame(number, inner, press) {
+  const frame = /** @type {Element | undefined} */ (nodeOf(number));
+  if (!frame) return { problem: "gone" };
+  const { x, y } = frameMatrix(frame).transformPoint(inner);
+  const hit = hitAt({ x, y });
+  if (hit !== frame) return { problem: "covered", blocker: describeBlocker(hit), modal: true };
+  // The browser routes input by its last drawn frame, so a click meant for the child can land here.
+  trap = press ? { node: null, point: { x, y }, own: 0, verdict: "", clicked: false } : null;
+  return { point: asFraction({ x, y }) };
+}
+
+/** The page may change between the hit test and the press; a press on anything else is swallowed.
+ * @param {Event} event */
+function onClickEvent(event) {
+  if (!event.isTrusted) return;
+  watchChanges();
+  if (!trap) return;
+  const { clientX: x, clientY: y } = /** @type {MouseEvent} */ (event);
+  const { node } = trap;
+  if (!trap.verdict) {
+    const right = node?.isConnected && reaches(node, hitAt({ x, y })) && ownHash(node) === trap.own;
+    trap.verdict = right ? "pressed" : "swallowed";
+  }
+  if (trap.verdict === "swallowed") {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  } else if (event.type === "mouseup" && node) {
+    trap.clicked ||= node.isConnected && reaches(node, hitAt({ x, y }));
+    // Leaving a field can shift the page between press and release, and then no click follows.
+    const moved =
+      node.isConnected &&
+      !surfacesOf(node).some((rect) => encloses(rect, { left: x, right: x, top: y, bottom: y }));
+    const needsClick =
+      /^(button|link|checkbox|radio)$/.test(roleOf(elementOf(node))) &&
+      !elementOf(node).matches("[aria-haspopup], [aria-expanded]");
+    if (!trap.clicked && moved && needsClick && surfacesOf(node).length) trap.verdict = "slipped";
+  }
+}
+
+/** @returns {string} pressed, swallowed, slipped, or nothing if no press arrived here */
+function releaseTrap() {
+  const verdict = trap?.node && !runsScripts() ? "pressed" : (trap?.verdict ?? "");
+  trap = null;
+  return verdict;
+}
+
+/** @type {string[]} */
+let dragEvents = [];
+
+/** @param {Event} event */
+function onDragEvent(event) {
+  if (event.isTrusted) dragEvents.push(event.type);
+}
+
+/** What a drag may change, and the browser's own drag events since the last call. @param {number} number */
+function dragState(number) {
+  const node = nodeOf(number);
+  const rect = node && rectOf(node);
+  const events = dragEvents;
+  dragEvents = [];
+  const place = rect && [Math.round(rect.left + scrollX), Math.round(rect.top + scrollY)];
+  return { events, look: hash(`${place} ${document.documentElement.textContent}`) };
+}

@@ -1,0 +1,314 @@
+// The tree of boxes as lines in reading order.
+
+/**
+ * @typedef {object} Control
+ * @property {Box} box
+ * @property {string[]} names
+ * @property {string} content the text that it shows
+ * @property {Piece[]} [pieces] for plain text that has been given a ref
+ *
+ * @typedef {Piece | Control | {frame: Box} | string} Part
+ * @typedef {{cells: Part[][], kind: string, level: number, distance: number, section: string, box: Box | null}} Row
+ */
+
+const MAX_NAME = 120; // a longer text is a card's content, not a control's name
+const MAX_LINE = 600;
+
+class Lines {
+  /** @type {Row[]} */
+  rows = [];
+  /** @type {Row | null} */
+  open = null;
+  /** @type {Map<Piece, Control>} a card's ref stands in the place of its first text */
+  leads = new Map();
+  /** @type {Control[]} */
+  controls = [];
+  length = 0;
+  kind = "text";
+  level = 0;
+  heading = "";
+  scope = "";
+  /** Above zero inside a row, whose blocks stay on one line. */
+  joined = 0;
+  hidBehindVeil = false;
+
+  /** @param {Walk} walk @param {Box | null} root */
+  constructor(walk, root) {
+    this.walk = walk;
+    if (!root) return;
+    inferRoles(walk, root);
+    this.box(root);
+    this.rows = this.rows.filter((row) => row.box);
+    this.caption();
+  }
+
+  /** @param {Part} part @param {Box} [box] @param {Rect} [rect] @param {Region} [region] */
+  add(part, box, rect, region) {
+    if (!this.open && !box) return;
+    const row = this.open ?? this.start();
+    if (box && rect && region && !row.box)
+      [row.box, row.distance] = [box, distanceIn(rect, region)];
+    row.cells[row.cells.length - 1].push(part);
+  }
+
+  start() {
+    const { kind, level } = this;
+    this.open = {
+      cells: [[]],
+      kind,
+      level,
+      distance: 0,
+      section: this.scope || this.heading,
+      box: null,
+    };
+    this.rows.push(this.open);
+    this.length = 0;
+    return this.open;
+  }
+
+  break() {
+    if (this.joined) this.add(" ");
+    else this.open = null;
+  }
+
+  /** @param {Piece} piece */
+  piece(piece) {
+    const { rect, parent } = piece;
+    if (!this.walk.isLegible(piece)) {
+      this.hidBehindVeil ||= !!rect && this.walk.isVeiled(parent);
+      return;
+    }
+    const lead = this.leads.get(piece);
+    if (lead) return this.add(lead, parent, rect ?? parent.sight.rect, parent.sight.region);
+    const keepsBreaks =
+      !this.joined &&
+      piece.text.includes("\n") &&
+      parent.sight.style.whiteSpaceCollapse !== "collapse";
+    if (!rect) return keepsBreaks ? this.break() : this.add(" ");
+    if (!keepsBreaks && piece.text.length <= MAX_LINE) return this.words(piece, rect);
+    // A long text becomes several lines, so that the part on screen can be shown alone.
+    const source = keepsBreaks ? piece.text : squeeze(piece.text);
+    for (const { 0: text, index } of source.matchAll(/\n|[^\n]{1,600}(?=\s|$)|[^\n]{1,600}/gu)) {
+      const top = rect.top + (rect.height * index) / source.length;
+      if (text === "\n" || (index && !keepsBreaks)) this.break();
+      if (text.trim())
+        this.words(
+          { ...piece, text },
+          { left: rect.left, right: rect.right, top, bottom: top + 20 },
+        );
+    }
+  }
+
+  /** @param {Piece} piece @param {Rect} rect */
+  words(piece, rect) {
+    if (this.length > MAX_LINE && /^\s/.test(piece.text)) this.break();
+    this.add(piece, piece.parent, rect, piece.parent.sight.region);
+    this.length += piece.text.length;
+  }
+
+  /** @param {Box} box */
+  box(box) {
+    const { element, sight } = box;
+    const role = attribute(element, "role");
+    const tag = element.localName;
+    const offered = !this.walk.isVeiled(box);
+    if (isFrame(element)) {
+      if (!offered || !box.shown) return;
+      this.open = null;
+      this.add({ frame: box }, box, sight.rect, box.region);
+      this.open = null;
+      return;
+    }
+    const { kind, level, scope, joined } = this;
+    const isRow =
+      (tag === "tr" || role === "row") &&
+      !joined &&
+      sight.rect.height < 300 &&
+      !element.querySelector("table, iframe");
+    const isCell = /^t[dh]$/.test(tag) || /cell$|header$/.test(role);
+    const inline = isInline(box) || sight.style.display.startsWith("inline");
+    const beside =
+      joined > 0 && !inline && (isCell || (this.kind !== "row" && this.kind !== "header"));
+    if (beside) this.cell(isCell);
+    else if (tag === "br" || !inline) this.break();
+    else if (!isInline(box)) this.add(" ");
+
+    const headingLevel = /^h[1-6]$/.test(tag)
+      ? +tag[1]
+      : role === "heading"
+        ? +attribute(element, "aria-level") || 2
+        : 0;
+    if (headingLevel && offered) this.heading = tidy(seenText(this.walk, box)) || this.heading;
+    if (headingLevel && !joined) [this.kind, this.level] = ["heading", headingLevel];
+    else if (isRow)
+      this.kind =
+        element.querySelector("td, [role=cell], [role=gridcell]") && !element.closest("thead")
+          ? "row"
+          : "header";
+    else if (tag === "li" && !joined) this.kind = "item";
+    if (
+      /^(dialog|fieldset|form|nav|section|aside)$/.test(tag) ||
+      /dialog|group|region/.test(role)
+    ) {
+      const legend = tag === "fieldset" ? element.querySelector(":scope > legend") : null;
+      this.scope =
+        (legend ? labelText(this.walk, [legend]) : ariaName(this.walk, element)) || scope;
+    }
+    if (isRow || isStrip(box)) this.joined++;
+    this.cells = isRow ? 0 : this.cells;
+
+    const named = box.role && offered && (box.shown || hasShownContent(box)) && this.control(box);
+    if (!named && offered && box.shown && tag === "img") this.image(box);
+    if (!named && !this.isSpokenFor(box)) {
+      for (const child of box.children) {
+        if ("node" in child) this.piece(child);
+        else this.box(child);
+      }
+    }
+
+    Object.assign(this, { kind, level, scope, joined });
+    if (!inline && !beside) this.break();
+    else if (!isInline(box)) this.add(" ");
+  }
+
+  cells = 0;
+
+  /** @param {boolean} keepEmpty a table's columns must line up */
+  cell(keepEmpty) {
+    const row = this.open ?? this.start();
+    const filled = row.cells[row.cells.length - 1].some((part) => part !== " ");
+    if (keepEmpty ? this.cells++ > 0 : filled) row.cells.push([]);
+  }
+
+  /** A label is left out when its control is shown under that name. @param {Box} box */
+  isSpokenFor(box) {
+    const control = box.element instanceof HTMLLabelElement && box.element.control;
+    const shown = control && this.walk.boxes.get(control);
+    if (!shown || !shown.shown || tidy(seenText(this.walk, box)).length > MAX_NAME) return false;
+    if (!holdsAValue(shown.role, control) && !(control instanceof HTMLInputElement)) return false;
+    /** @param {Box} inner */
+    const addControls = (inner) => {
+      for (const child of inner.children) {
+        if ("element" in child) child.role ? this.box(child) : addControls(child);
+      }
+    };
+    addControls(box);
+    return true;
+  }
+
+  /** @param {Box} box @returns {boolean} whether the control says all that is in it */
+  control(box) {
+    const { walk } = this;
+    const element = box.control ?? box.element;
+    const nested = hasControls(box);
+    const valued = holdsAValue(box.role, element);
+    // A list's options and a scrolling box's content follow it as lines of their own.
+    const opens = box.role === "scrollable" || (valued && nested && !isEditable(element));
+    const seen = valued ? "" : seenText(walk, box);
+    let content = tidy(seen);
+    const lead =
+      !valued && (nested || content.length > MAX_NAME) ? plainPieces(walk, box)[0] : undefined;
+    const leads = lead && lead.text.length <= MAX_LINE && !box.control;
+    if (!valued && (nested || content.length > MAX_NAME)) content = leads ? tidy(lead.text) : "";
+
+    const control = { box, names: namesOf(walk, box, content), content };
+    const firstLine = tidy(seen.split("\n").find((line) => line.trim()));
+    if (firstLine && content.startsWith(firstLine) && firstLine !== content)
+      control.names.push(firstLine);
+    this.controls.push(control);
+    if (leads) {
+      this.leads.set(lead, control);
+      return false;
+    }
+    if (this.length > MAX_LINE) this.break();
+    this.add(control, box, box.sight.rect, box.region);
+    this.length += 15 + content.length;
+    if (box.control && nested) {
+      for (const child of box.children)
+        if ("element" in child && (child.role || hasControls(child))) this.box(child);
+      return true;
+    }
+    return valued ? !opens : !nested && tidy(seen).length <= MAX_NAME;
+  }
+
+  /** A small picture's short text, such as a tick's "Yes", is what a person reads from it. @param {Box} box */
+  image(box) {
+    const text = tidy(attribute(box.element, "alt"));
+    const { rect } = box.sight;
+    if (text && text.length <= 40) this.add(` (image: ${text}) `, box, rect, box.region);
+    else if (measures(rect, 100)) this.add(" (image) ", box, rect, box.region);
+  }
+
+  /** A field without a label is called by the text next to it, as a person would. */
+  caption() {
+    this.rows.forEach((row, index) => {
+      const parts = row.cells.flatMap((cell) => [...runsOf(cell)]);
+      parts.forEach((part, at) => {
+        if (Array.isArray(part) || !("names" in part)) return;
+        const { box, names } = part;
+        const toggle = TOGGLE.test(box.role);
+        if (!toggle && !FIELD.test(box.role)) return;
+        const element = box.control ?? box.element;
+        if (
+          labelsOf(element).some((label) => label.textContent?.trim()) ||
+          ariaName(this.walk, element)
+        )
+          return;
+        if (toggle && part.content) return;
+        const above =
+          at === 0 && !/row|header/.test(row.kind) ? this.rows[index - 1]?.cells.flat() : undefined;
+        const line = above?.every((other) => typeof other === "string" || "node" in other)
+          ? above
+          : undefined;
+        const neighbours = toggle ? [parts[at + 1], parts[at - 1]] : [parts[at - 1], line];
+        const text = neighbours
+          .map((run) => (Array.isArray(run) ? textOfRun(run) : ""))
+          .find(Boolean);
+        const isTitle = at === 0 && !toggle && this.rows[index - 1]?.kind === "heading";
+        if (text && text.length <= 60 && !(isTitle && names.length)) names.push(text);
+      });
+    });
+  }
+}
+
+/** A low flex or grid box reads as one line. @param {Box} box */
+function isStrip({ sight: { style, rect }, children }) {
+  if (!/flex|grid/.test(style.display) || rect.height > 70 || children.length > 40) return false;
+  const rects = children.flatMap((child) => {
+    if ("node" in child) return child.rect ?? [];
+    return child.shown ? child.sight.rect : [];
+  });
+  return (
+    rects.length > 1 &&
+    rects.every(({ top, bottom }) => top < rects[0].bottom && bottom > rects[0].top)
+  );
+}
+
+/** A control with no box of its own is seen through its content. @param {Box} box @returns {boolean} */
+function hasShownContent(box) {
+  if (box.role === "scrollable") return false;
+  return box.children.some((child) =>
+    "node" in child ? !!child.rect : child.shown || hasShownContent(child),
+  );
+}
+
+/** A cell's controls, and its stretches of text between them.
+ * @param {Part[]} cell @returns {Generator<(Piece | string)[] | Control | {frame: Box}>} */
+function* runsOf(cell) {
+  /** @type {(Piece | string)[]} */
+  let run = [];
+  for (const part of [...cell, null]) {
+    if (part !== null && (typeof part === "string" || "node" in part)) {
+      run.push(part);
+      continue;
+    }
+    if (textOfRun(run)) yield run;
+    run = [];
+    if (part) yield part;
+  }
+}
+
+/** @param {(Piece | string)[]} run */
+function textOfRun(run) {
+  return tidy(run.map((part) => (typeof part === "string" ? part : part.text)).join(""));
+}

@@ -1,0 +1,259 @@
+// Runs among the page's own scripts, and answers what the observer's isolated world cannot see:
+// which work is under way, and which elements have listeners. The page may have replaced any
+// builtin, so this uses few.
+(() => {
+  const KEY = Symbol.for("surefoot");
+  const page = /** @type {any} */ (window);
+  if (page[KEY]) return;
+
+  const SHORT_TIMER = 1500;
+  const FIRST_REQUEST = 4000; // patience with a request that no input caused
+  const INPUT_REQUEST = 10000;
+  const REPEATING = 900; // the same work, again and again for this long, is a clock or a poll
+
+  /** @typedef {{root: number, byInput: boolean, idle: boolean}} Cause */
+  /** @typedef {{cause: Cause, until: number, request: boolean, key: string}} Work */
+
+  const { apply } = Reflect;
+  const now = performance.now.bind(performance);
+  const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
+  const { composedPath } = Event.prototype;
+  const sourceOf = Function.prototype.toString;
+  const Reply = CustomEvent;
+
+  /** @type {Work[]} */
+  let pending = [];
+  /** @type {Record<string, {first: number, last: number}>} */
+  let chains = Object.create(null);
+  let chainCount = 0;
+  /** @type {Cause | null} */
+  let running = null;
+  let lastInput = -Infinity;
+
+  // A cause lasts through its callback's microtasks, until the next task.
+  const nextTask = new MessageChannel();
+  const post = nextTask.port1.postMessage.bind(nextTask.port1);
+  nextTask.port2.onmessage = () => (running = null);
+  /** @param {Cause} cause */
+  function enter(cause) {
+    if (!running) post(0);
+    running = cause;
+  }
+
+  /** @param {string} key @returns {Cause} */
+  function causeOf(key) {
+    const time = now();
+    const byInput = time - lastInput < 200;
+    const cause = running ?? { root: byInput ? lastInput : time, byInput, idle: false };
+    if (!key) return cause;
+    const chain = chains[key];
+    if (!chain || time - chain.last > SHORT_TIMER || (cause.byInput && cause.root > chain.first)) {
+      if (!chain && ++chainCount > 2000) [chains, chainCount] = [Object.create(null), 0];
+      chains[key] = { first: time, last: -Infinity };
+      return cause;
+    }
+    return time - chain.first > REPEATING ? { ...cause, idle: true } : cause;
+  }
+
+  /** @param {string} key @param {number} [patience] left out for a request @returns {Work} */
+  function begin(key, patience) {
+    const cause = causeOf(key);
+    const request = patience === undefined;
+    const until = now() + (patience ?? (cause.byInput ? INPUT_REQUEST : FIRST_REQUEST));
+    const work = { cause, until, request, key };
+    if (pending.length > 500) pending = pending.filter((other) => other.until > now()).slice(-250);
+    if (!cause.idle) pending.push(work);
+    return work;
+  }
+
+  /** @param {Work | undefined} work */
+  function drop(work) {
+    if (work) [work.until, work.request] = [0, false];
+  }
+
+  /** @param {Work} work */
+  function end(work) {
+    drop(work);
+    if (chains[work.key]) chains[work.key].last = now();
+    enter(work.cause);
+  }
+
+  /**
+   * A proxy keeps the function's name and its native look.
+   * @param {any} owner @param {string} name
+   * @param {(call: (args?: any[]) => any, args: any[], self: any) => any} around
+   */
+  function wrap(owner, name, around) {
+    if (typeof owner?.[name] !== "function") return;
+    owner[name] = new Proxy(owner[name], {
+      apply: (original, self, args) =>
+        around((changed = args) => apply(original, self, changed), args, self),
+    });
+  }
+
+  /**
+   * @param {string} name
+   * @param {Record<number, Work>} live by timer id
+   * @param {(delay: number) => number} patienceFor 0 for a timer that is not worth waiting for
+   */
+  function wrapTimer(name, live, patienceFor) {
+    const repeats = name === "setInterval";
+    wrap(page, name, (call, [callback, ...rest]) => {
+      if (typeof callback !== "function") return call();
+      const delay = +rest[0] || 0;
+      const work = begin(delay + apply(sourceOf, callback, []).slice(0, 200), patienceFor(delay));
+      /** @this {unknown} @param {unknown[]} args */
+      function fire(...args) {
+        const idle = work.cause.idle || !patienceFor(delay) || (repeats && now() > work.until);
+        if (!repeats) {
+          delete live[id];
+          end(work);
+        }
+        enter({ ...work.cause, idle });
+        return apply(callback, this, args);
+      }
+      const id = call([fire, ...rest]);
+      live[id] = work;
+      return id;
+    });
+  }
+
+  /** @param {string} name @param {Record<number, Work>} live */
+  function wrapClear(name, live) {
+    wrap(page, name, (call, [id]) => {
+      drop(live[id]);
+      delete live[id];
+      return call();
+    });
+  }
+
+  const [timers, frames] = [Object.create(null), Object.create(null)];
+  wrapTimer("setTimeout", timers, (delay) => (delay <= SHORT_TIMER ? delay + 1000 : 0));
+  wrapTimer("setInterval", timers, (delay) =>
+    delay <= (causeOf("").byInput ? 500 : 50) ? SHORT_TIMER : 0,
+  );
+  wrapTimer("requestAnimationFrame", frames, () => 200);
+  wrapClear("clearTimeout", timers);
+  wrapClear("clearInterval", timers);
+  wrapClear("cancelAnimationFrame", frames);
+
+  /** @param {any} owner @param {string} name @param {(args: any[]) => Work} start */
+  function wrapPromise(owner, name, start) {
+    wrap(owner, name, (call, args) => {
+      const promise = call();
+      if (typeof promise?.finally !== "function") return promise;
+      const work = start(args);
+      return promise.finally(() => end(work));
+    });
+  }
+
+  /** @param {any} address */
+  const requestKey = (address) => `${address?.url ?? address}`.split("?")[0];
+  // A long chain of requests to one endpoint is a poll only if nobody's input began it.
+  /** @param {any} address */
+  function beginRequest(address) {
+    const cause = causeOf("");
+    return begin(cause.byInput && now() - cause.root < FIRST_REQUEST ? "" : requestKey(address));
+  }
+
+  wrapPromise(page, "fetch", ([address]) => beginRequest(address));
+  for (const name of ["json", "text", "blob", "arrayBuffer", "formData"]) {
+    wrapPromise(page.Response?.prototype, name, () => begin(""));
+  }
+  wrapPromise(page.ReadableStreamDefaultReader?.prototype, "read", () => begin("read", 1000));
+  wrapPromise(page.Blob?.prototype, "text", () => begin("", 1000));
+
+  const ADDRESS = Symbol();
+  wrap(page.XMLHttpRequest?.prototype, "open", (call, args, request) => {
+    request[ADDRESS] = args[1];
+    return call();
+  });
+  wrap(page.XMLHttpRequest?.prototype, "send", (call, _, request) => {
+    const result = call();
+    if (request.readyState === 4) return result;
+    const work = beginRequest(request[ADDRESS]);
+    apply(listen, request, ["readystatechange", () => request.readyState === 4 && end(work)]);
+    apply(listen, request, ["loadend", () => drop(work)]);
+    return result;
+  });
+
+  // A message sent on a socket is a request; its replies come in a burst, which ends in silence.
+  const EXCHANGE = Symbol();
+  wrap(page.WebSocket?.prototype, "send", (call, _, socket) => {
+    if (!socket[EXCHANGE]) {
+      apply(listen, socket, ["message", () => heard(socket[EXCHANGE]), true]);
+    }
+    const work = begin("socket", 1000);
+    if (!socket[EXCHANGE] || !work.cause.idle) {
+      drop(socket[EXCHANGE]);
+      socket[EXCHANGE] = work;
+    }
+    return call();
+  });
+  /** @param {Work} work */
+  function heard(work) {
+    const awaited = now() < work.until && now() - work.cause.root < FIRST_REQUEST;
+    if (awaited) work.until = now() + 300;
+    enter({ ...work.cause, idle: work.cause.idle || !awaited });
+  }
+
+  // Frameworks spread a render over tasks that they post to themselves.
+  wrap(page.MessagePort?.prototype, "postMessage", (call) => {
+    begin("", 8);
+    return call();
+  });
+
+  /** @param {string} kind @param {string | number} detail */
+  const reply = (kind, detail) =>
+    apply(dispatch, page, [new Reply(`surefoot:${kind}`, { detail })]);
+
+  /** @param {any} event Its detail is the time before which work does not count. */
+  function onWorkQuestion(event) {
+    const time = now();
+    pending = pending.filter((work) => work.until > time || work.request);
+    const busy = pending.some((work) => work.until > time && work.cause.root >= event.detail);
+    const overdue = pending.some((work) => work.request && work.cause.root >= lastInput);
+    reply("work", busy ? "busy" : overdue ? "overdue" : "quiet");
+  }
+
+  /** @type {((target: EventTarget) => Record<string, unknown[]>) | undefined} */
+  let listenersOf;
+  /** @param {Event} event */
+  function onListenerQuestion(event) {
+    if (!listenersOf) return;
+    const target = apply(composedPath, event, [])[0];
+    const types = Object.keys(listenersOf(target)).join(" ");
+    // Inside a closed root, this corrects the answer that the window gave about the host.
+    if (!types && event.currentTarget === page) return;
+    const delegated = page.jQuery?._data?.(target, "events")?.click ?? [];
+    const selectors = delegated.map((/** @type {any} */ entry) => entry.selector ?? "");
+    reply("listeners", [types, ...selectors].join("\n"));
+  }
+
+  /** @param {Event} event */
+  function onInput(event) {
+    // Choosing in a native list or date field has no trusted events.
+    if (!event.isTrusted && event.type !== "surefoot:input") return;
+    lastInput = now();
+    enter({ root: lastInput, byInput: true, idle: false });
+  }
+
+  /** @param {EventTarget} root */
+  const answerIn = (root) => apply(listen, root, ["surefoot:listeners?", onListenerQuestion, true]);
+  function attach() {
+    answerIn(page);
+    apply(listen, page, ["surefoot:work?", onWorkQuestion]);
+    const inputs =
+      "pointerdown pointerup pointerover keydown keyup input drop wheel surefoot:input";
+    for (const type of inputs.split(" ")) {
+      apply(listen, page, [type, onInput, { capture: true, passive: true }]);
+    }
+  }
+  attach();
+  // document.open() removes every listener of the window.
+  new MutationObserver(attach).observe?.(document, { childList: true });
+
+  /** @param {typeof listenersOf} lent The inspector's getEventListeners. */
+  const lend = (lent) => (listenersOf = lent);
+  Object.defineProperty(page, KEY, { value: Object.freeze({ lend, answerIn }) });
+})();

@@ -1,0 +1,248 @@
+// Which elements can be acted on, and as what.
+
+const CONTROL_ROLES = new Set(
+  (
+    "button link checkbox radio switch textbox searchbox combobox listbox option menuitem " +
+    "menuitemcheckbox menuitemradio tab treeitem slider spinbutton"
+  ).split(" "),
+);
+/** @type {Record<string, string>} */
+const INPUT_ROLES = {
+  button: "button",
+  submit: "button",
+  reset: "button",
+  image: "button",
+  checkbox: "checkbox",
+  radio: "radio",
+  file: "file",
+  range: "slider",
+  number: "spinbutton",
+  search: "searchbox",
+};
+const FIELD = /^(textbox|searchbox|combobox|listbox|slider|spinbutton|file)$/;
+const TOGGLE = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
+const CLICK_EVENT = /\b(click|dblclick|contextmenu|mousedown|mouseup|pointerdown|pointerup)\b/;
+const ACTION_ATTRIBUTES =
+  "[data-action],[data-toggle],[data-bs-toggle],[data-href],[hx-get],[hx-post],[aria-haspopup],[aria-expanded]";
+const NO_LISTENERS = { types: "", delegated: /** @type {string[]} */ ([]) };
+
+/** @param {Element} element @param {CSSStyleDeclaration} [style] */
+function roleOf(element, style) {
+  const declared = attribute(element, "role").trim().split(" ")[0];
+  if (element instanceof HTMLInputElement && element.type === "file") return "file";
+  if (CONTROL_ROLES.has(declared)) return declared;
+  if (element instanceof HTMLInputElement) return INPUT_ROLES[element.type] ?? "textbox";
+  if (element instanceof HTMLSelectElement)
+    return element.multiple || element.size > 1 ? "listbox" : "combobox";
+  switch (element.localName) {
+    case "a":
+      return element.hasAttribute("href") || element.hasAttribute("xlink:href") ? "link" : "";
+    case "button":
+    case "summary":
+      return "button";
+    case "textarea":
+      return "textbox";
+    case "canvas":
+      return "canvas";
+  }
+  const edits = element.hasAttribute("contenteditable") || element === document.body;
+  return edits && isEditable(element) && style?.display !== "contents" ? "textbox" : "";
+}
+
+/** @param {Element} element */
+function isEditable(element) {
+  if (element instanceof HTMLInputElement)
+    return !/^(button|checkbox|radio|file)$/.test(INPUT_ROLES[element.type] ?? "");
+  return (
+    element instanceof HTMLTextAreaElement ||
+    (element instanceof HTMLElement && element.isContentEditable)
+  );
+}
+
+/** @param {Element} element */
+function isFrame(element) {
+  return (
+    /^(iframe|frame)$/.test(element.localName) ||
+    (element instanceof HTMLObjectElement && !!element.contentWindow)
+  );
+}
+
+/** A transparent native control over a drawn one still takes the clicks. @param {Element} element @param {string} role */
+function liesOverItsLook(element, role) {
+  if (!role || !/^(input|select)$/.test(element.localName)) return false;
+  return (
+    !/^(textbox|searchbox|button)$/.test(role) ||
+    attribute(element, "autocomplete") === "one-time-code"
+  );
+}
+
+/** @param {EventTarget} target */
+function listenersOf(target) {
+  const answer = askPage(target, "listeners");
+  if (!answer) return NO_LISTENERS;
+  const [types, ...selectors] = answer.split("\n");
+  // A framework's root listens to everything, which says nothing about it.
+  if (types.split(" ").length > 25) return NO_LISTENERS;
+  return { types, delegated: selectors.filter(Boolean) };
+}
+
+let hoverRules = { sheets: -1, selector: "" };
+
+/** Matches the elements that the style sheets make reveal something when hovered. */
+function hoverSelector() {
+  const sheets = [...document.styleSheets, ...document.adoptedStyleSheets];
+  if (sheets.length === hoverRules.sheets) return hoverRules.selector;
+  /** @type {Set<string>} */
+  const hosts = new Set();
+  /** @param {CSSRuleList} rules */
+  function read(rules) {
+    for (const rule of rules) {
+      if (!(rule instanceof CSSStyleRule)) {
+        if (rule instanceof CSSGroupingRule) read(rule.cssRules);
+      } else if (
+        rule.selectorText.includes(":hover ") &&
+        /display|visibility|opacity|height/.test(rule.style.cssText)
+      ) {
+        for (const [, host] of rule.selectorText.matchAll(/([^,()]+):hover /g)) hosts.add(host);
+      }
+    }
+  }
+  for (const sheet of sheets) {
+    try {
+      read(sheet.cssRules);
+    } catch {
+      // A sheet from another site cannot be read.
+    }
+  }
+  hoverRules = {
+    sheets: sheets.length,
+    selector: hosts.size ? `:is(${[...hosts].join(",")})` : "",
+  };
+  return hoverRules.selector;
+}
+
+/**
+ * Give a role to what has no markup for it: bare click targets, the items of a list that handles
+ * their clicks, labels of hidden inputs, and boxes that scroll.
+ * @param {Walk} walk @param {Box} box
+ */
+function inferRoles(walk, box) {
+  const boxes = box.children.filter((child) => "element" in child);
+  for (const child of boxes) inferRoles(walk, child);
+  if (box.role || box.enclosed || scrollsThePage(box.element)) return;
+  const { element, sight } = box;
+  if (element instanceof HTMLLabelElement && element.control) {
+    const { control } = element;
+    const role = roleOf(control);
+    if ((TOGGLE.test(role) || role === "file") && !walk.alone(control)?.shown)
+      Object.assign(box, { role, control });
+    return;
+  }
+  const cursor = sight.style.cursor === box.parent?.sight.style.cursor ? "" : sight.style.cursor;
+  const listens = element !== document.body && CLICK_EVENT.test(box.hears);
+  const drags = attribute(element, "draggable") === "true" || /grab|move|resize/.test(cursor);
+  const items =
+    (listens || (cursor === "pointer" && !box.hears)) && !drags ? itemsOf(box, cursor) : [];
+  for (const item of items) if (!item.role && isWorthARef(walk, item)) item.role = "clickable";
+
+  if (
+    sight.region.scroller === element &&
+    !(
+      sight.region.reach.bottom - sight.region.reach.top <= sight.rect.height + 2 &&
+      !hasVirtualContent(box)
+    )
+  ) {
+    box.role = "scrollable";
+    return;
+  }
+  const hovers =
+    /\b(mouseenter|mouseover|pointerenter)\b/.test(box.hears) ||
+    (!!walk.hoverHosts && matchesSafely(element, walk.hoverHosts) && hidesSomething(walk, element));
+  const clicks =
+    (listens && !items.length && sight.rect.height < innerHeight * 0.8) ||
+    (cursor === "pointer" && !items.length) ||
+    element.matches(ACTION_ATTRIBUTES) ||
+    box.delegated.some((selector) => matchesSafely(element, selector));
+  const receives = element !== document.body && /\b(drop|dragover)\b/.test(box.hears);
+  if (!(clicks || drags || receives || (hovers && sight.rect.height < 200))) return;
+  if (!drags && !isWorthARef(walk, box)) return;
+  box.role = "clickable";
+  if (drags) box.trait = "draggable";
+  else if (hovers && !clicks) box.trait = "hover";
+}
+
+/** A box that scrolls only sideways matters when it may hold more than it has drawn. @param {Box} box */
+function hasVirtualContent(box) {
+  return /\bscroll\b/.test(box.hears);
+}
+
+/** @param {Walk} walk @param {Element} element */
+function hidesSomething(walk, element) {
+  return [...element.querySelectorAll("*")].slice(0, 30).some((inner) => {
+    const box = walk.boxes.get(inner);
+    return (
+      box !== undefined &&
+      !box?.shown &&
+      !UNRENDERED.test(inner.localName) &&
+      (!box || box.sight.opacity <= FAINT || box.sight.style.visibility !== "visible")
+    );
+  });
+}
+
+/** A wrapper around controls that says nothing itself would only repeat them. @param {Walk} walk @param {Box} box */
+function isWorthARef(walk, box) {
+  return plainPieces(walk, box).length > 0 || !hasControls(box);
+}
+
+/** The like children of a box that listens for them all. @param {Box} box @param {string} cursor @returns {Box[]} */
+function itemsOf(box, cursor) {
+  if (box.element.localName === "tr" || box.children.some((child) => "node" in child && child.rect))
+    return [];
+  const boxes = /** @type {Box[]} */ (
+    box.children.filter((child) => "element" in child && child.shown)
+  );
+  const body =
+    boxes.find((child) => child.element.localName === "tbody") ?? (boxes.length === 1 && boxes[0]);
+  if (body) return body.role ? [] : itemsOf(body, cursor);
+  const alike = boxes.filter((child) => hasLikeSibling(child.element));
+  // A pointer over two or three unmarked parts is one card; over a list, many targets.
+  if (
+    cursor === "pointer" &&
+    !alike.some((child) => child.element.matches("li, tr")) &&
+    alike.length < 4
+  )
+    return [];
+  return alike.flatMap((item) => {
+    const cells = /** @type {Box[]} */ (item.children.filter((child) => "element" in child));
+    const isGrid =
+      cells.length > 2 && cells.every((cell) => tidy(cell.element.textContent).length <= 3);
+    return isGrid ? cells : [item];
+  });
+}
+
+/** @param {Element} element */
+function hasLikeSibling(element) {
+  return [element.previousElementSibling, element.nextElementSibling].some(
+    (sibling) =>
+      sibling?.localName === element.localName &&
+      (sibling.classList[0] === element.classList[0] || element.matches("li, tr")),
+  );
+}
+
+/** @param {Box} box @returns {boolean} */
+function hasControls(box) {
+  return box.children.some(
+    (child) =>
+      "element" in child &&
+      ((child.role && child.shown) || isFrame(child.element) || hasControls(child)),
+  );
+}
+
+/** The legible texts in a box that belong to no control in it. @param {Walk} walk @param {Box} box @returns {Piece[]} */
+function plainPieces(walk, box) {
+  return box.children.flatMap((child) => {
+    if ("node" in child) return child.rect && walk.isLegible(child) ? [child] : [];
+    const labels = child.element instanceof HTMLLabelElement && child.element.control;
+    return child.role || labels ? [] : plainPieces(walk, child);
+  });
+}

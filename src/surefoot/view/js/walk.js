@@ -1,0 +1,322 @@
+// One pass over the page, which gives a tree of what can be seen.
+
+/**
+ * @typedef {object} Piece a text node
+ * @property {Text} node
+ * @property {string} text
+ * @property {DOMRect | null} rect null for white space
+ * @property {Box} parent
+ * @property {boolean} [legible]
+ *
+ * @typedef {object} Box an element
+ * @property {Element} element
+ * @property {Sight} sight
+ * @property {Region} region the one that the element itself lies in
+ * @property {Box | null} parent
+ * @property {(Box | Piece)[]} children
+ * @property {boolean} shown the element itself can be seen, not only something in it
+ * @property {string} role empty unless it can be acted on
+ * @property {string} hears the types of its listeners
+ * @property {string[]} delegated selectors of elements whose clicks an ancestor handles
+ * @property {boolean} enclosed it is inside a control
+ * @property {Element} [control] the hidden input that this label stands for
+ * @property {"hover" | "draggable"} [trait]
+ */
+
+const MAX_DEPTH = 800;
+const BAND = 256; // paints are indexed by bands of this height
+const UNRENDERED = /^(head|script|style|template|noscript|defs|title|desc|symbol|datalist)$/;
+const LEAF =
+  /^(input|textarea|select|iframe|frame|canvas|video|audio|object|embed|img|progress|meter)$/;
+const MAY_HOST =
+  /^(div|span|p|section|article|aside|header|footer|main|nav|body|blockquote|h[1-6])$/;
+
+/** @type {WeakMap<Element, string>} how each looked when it was last checked for a closed root */
+const probed = new WeakMap();
+
+class TooLong extends Error {}
+
+class Walk {
+  /** @type {Map<Element, Box | null>} */
+  boxes = new Map();
+  /** @type {Map<number, Paint[]>} */
+  paints = new Map();
+  /** @type {Box[]} boxes that lie over the whole viewport */
+  veils = [];
+  /** @type {Box[]} boxes with children that were too far away to look at */
+  skipped = [];
+  /** @type {Element[]} */
+  mayHostClosedRoot = [];
+  /** @type {Box | null} nothing beneath it is offered */
+  veil = null;
+  /** @type {Set<Element>} */
+  onScreen = new Set();
+  characters = 0;
+  hoverHosts = hoverSelector();
+
+  /** @param {{near?: boolean, limit?: number}} extent only near the viewport; or give up beyond so many characters */
+  constructor({ near = false, limit = Infinity } = {}) {
+    this.near = near;
+    this.limit = limit;
+    const sight = pageSight();
+    /** @type {Box} */
+    this.page = {
+      element: document.documentElement,
+      sight,
+      region: sight.region,
+      parent: null,
+      children: [],
+      shown: false,
+      role: "",
+      hears: "",
+      delegated: listenersOf(document).delegated,
+      enclosed: false,
+    };
+  }
+
+  /** @returns {Box | null} */
+  run() {
+    for (const root of shadowRoots) if (!root.isConnected) shadowRoots.delete(root);
+    if (this.near) {
+      // A fixed box can belong to a subtree that lies far away.
+      for (const x of [0.03, 0.5, 0.97]) {
+        for (const y of [0.03, 0.5, 0.97]) {
+          const hit = hitAt({ x: x * innerWidth, y: y * innerHeight });
+          for (const element of hit ? lineage(hit) : []) this.onScreen.add(element);
+        }
+      }
+    }
+    const hit = hitAt({ x: 1, y: 1 });
+    this.modal = hit && lineage(hit).find((element) => element.matches("dialog:modal"));
+    const root = this.modal
+      ? this.alone(this.modal)
+      : this.visit(document.documentElement, this.page, 0);
+    const veils = this.veils.sort((a, b) => (isAbove(a.sight.layer, b.sight.layer) ? -1 : 1));
+    // A sheet with nothing on it is no pop-up: the page stays in view, and a click names the sheet.
+    for (const veil of root ? veils : []) {
+      this.veil = veil;
+      if (root && this.hasContent(root)) return root;
+    }
+    this.veil = null;
+    return root;
+  }
+
+  /** @param {Box | Piece} item @returns {boolean} */
+  hasContent(item) {
+    if ("node" in item) return !!item.rect && this.isLegible(item);
+    const offered = (item.role && item.role !== "clickable") || isFrame(item.element);
+    if (offered && item.shown && !this.isVeiled(item)) return true;
+    return item.children.some((child) => this.hasContent(child));
+  }
+
+  /** The box of an element that the walk may not have come by. @param {Element} element */
+  alone(element) {
+    if (this.boxes.has(element)) return this.boxes.get(element) ?? null;
+    /** @type {Box | null} */
+    let parent = this.page;
+    for (const ancestor of lineage(element).slice(1).reverse()) {
+      parent = parent && (this.boxes.get(ancestor) ?? this.open(ancestor, parent));
+    }
+    const { near, limit } = this;
+    Object.assign(this, { near: near && element === this.modal, limit: Infinity });
+    const box = parent && this.visit(element, parent, 0);
+    Object.assign(this, { near, limit });
+    return box;
+  }
+
+  /** @param {Element} element @param {Box} parent @returns {Box | null} without its children */
+  open(element, parent) {
+    if (UNRENDERED.test(element.localName) || element === overlay) return null;
+    const style = getComputedStyle(element);
+    if (style.display === "none") return null;
+    if (style.display !== "contents" && !element.checkVisibility()) return null;
+    const rect = element.getBoundingClientRect();
+    let role = roleOf(element, style);
+    if (role === "textbox" && parent.enclosed && isEditable(parent.element)) role = "";
+    const heard = role || parent.enclosed ? NO_LISTENERS : listenersOf(element);
+    const wheeled = /wheel/.test(heard.types) && !/\bpaste\b/.test(heard.types);
+    const sight = sightOf(element, style, rect, parent.sight, this.boxes.size, wheeled);
+    if (!sight) return null;
+    const { position } = style;
+    const outer = parent.sight;
+    const region =
+      position === "fixed" ? sight.fixed : position === "absolute" ? outer.absolute : outer.region;
+    const opacity = liesOverItsLook(element, role) ? outer.opacity : sight.opacity;
+    const area = intersect(
+      rect,
+      sight.region.scroller === element ? region.reach : sight.region.reach,
+    );
+    const sized = style.display === "contents" || measures(area, role === "combobox" ? 1.5 : 3);
+    return {
+      element,
+      sight,
+      region,
+      parent,
+      children: [],
+      shown: sized && opacity > FAINT && style.visibility === "visible",
+      role,
+      hears: heard.types,
+      delegated: heard.delegated.length
+        ? [...parent.delegated, ...heard.delegated]
+        : parent.delegated,
+      enclosed: parent.enclosed || /^(link|button|textbox|option)$/.test(role),
+    };
+  }
+
+  /** @param {Element} element @param {Box} parent @param {number} depth @returns {Box | null} */
+  visit(element, parent, depth) {
+    const box = depth < MAX_DEPTH ? this.open(element, parent) : null;
+    this.boxes.set(element, box);
+    if (!box) return null;
+    this.characters += box.role ? 12 : 0.5;
+    if (this.characters > this.limit) throw new TooLong();
+    if (box.shown) this.notePaint(box);
+    const { style, rect } = box.sight;
+    if (LEAF.test(element.localName) || style.contentVisibility === "hidden") return box;
+
+    const folded = element instanceof HTMLDetailsElement && !element.open;
+    // A row or a card is taken whole or not at all.
+    const tall =
+      this.near &&
+      (rect.height > innerHeight / 2 || !rect.height || element.scrollHeight > innerHeight);
+    for (const child of childrenOf(element)) {
+      if (child instanceof Text) {
+        const piece = folded ? null : this.piece(child, box);
+        if (piece) box.children.push(piece);
+      } else if (child instanceof Element) {
+        if (tall && this.isFar(child, box)) {
+          if (this.skipped.at(-1) !== box) this.skipped.push(box);
+          continue;
+        }
+        const inner = this.visit(child, box, depth + 1);
+        if (inner) box.children.push(inner);
+      }
+    }
+    this.noteHost(box);
+    return box;
+  }
+
+  /** @param {Element} element @param {Box} parent */
+  isFar(element, parent) {
+    const rect = element.getBoundingClientRect();
+    const distance = distanceIn(rect, parent.sight.region);
+    if (!rect.height || (distance > -innerHeight && distance < 2.5 * innerHeight)) return false;
+    if (this.onScreen.has(element)) return false;
+    const overflow = distance < 0 && distance > -1e5 ? element.scrollHeight - rect.height : 0;
+    return distance > 0 || distance + overflow <= -innerHeight;
+  }
+
+  /** @param {Text} node @param {Box} parent @returns {Piece | null} */
+  piece(node, parent) {
+    const { style, opacity, region } = parent.sight;
+    if (!/\S/.test(node.data)) return { node, text: node.data, rect: null, parent };
+    if (opacity <= FAINT || style.visibility !== "visible") return null;
+    const rect = rectOf(node);
+    const showing = intersect(rect, region.reach);
+    if (!measures(showing, 1.5) || showing.bottom - showing.top < 4) return null;
+    if (parseFloat(style.fontSize) < 4 && !(parent.element instanceof SVGElement)) return null;
+    if (style.getPropertyValue("-webkit-text-security") !== "none") return null;
+    const text = rect.bottom < region.reach.bottom + 8 ? node.data : unclipped(node, region.reach);
+    this.characters += text.length;
+    return { node, text, rect, parent };
+  }
+
+  /** @param {Box} box */
+  notePaint(box) {
+    const { element, sight } = box;
+    const { rect, style } = sight;
+    const whole = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+    if (
+      /fixed|absolute/.test(style.position) &&
+      encloses(intersect(rect, box.region.reach), whole, 20)
+    ) {
+      const lasting = sight.floats || encloses(rect, this.page.sight.region.reach, 20);
+      const solid = style.pointerEvents !== "none" && isAbove(sight.layer, this.page.sight.layer);
+      if (lasting && solid) this.veils.push(box);
+    }
+    const paint = paintOf(element, sight);
+    if (!paint) return;
+    const last = Math.min(rect.bottom, rect.top + 100 * BAND) / BAND;
+    for (let band = Math.floor(rect.top / BAND); band <= last; band++) {
+      const paints = this.paints.get(band);
+      if (paints) paints.push(paint);
+      else this.paints.set(band, [paint]);
+    }
+  }
+
+  /** No script can see a closed root, so the protocol is asked about the likely hosts. @param {Box} box */
+  noteHost({ element, sight, children }) {
+    const custom = element.localName.includes("-");
+    if ((!custom && !MAY_HOST.test(element.localName)) || shadowOf(element)) return;
+    const suspect = custom || (!children.length && sight.rect.height > 0);
+    if (!suspect && (this.mayHostClosedRoot.length >= 150 || element.localName !== "div")) return;
+    const look = `${Math.round(sight.rect.height)} ${!custom || element.matches(":defined")}`;
+    if (probed.get(element) === look || this.mayHostClosedRoot.length >= 2000) return;
+    this.mayHostClosedRoot.push(element);
+    this.looks.push(look);
+  }
+
+  /** @type {string[]} */
+  looks = [];
+
+  /** The hosts to ask about, which will not be asked about again until they change. */
+  takeHosts() {
+    this.mayHostClosedRoot.forEach((element, i) => probed.set(element, this.looks[i]));
+    return this.mayHostClosedRoot;
+  }
+
+  /** @param {Box} box */
+  isVeiled(box) {
+    const layer = this.veil?.sight.layer.slice(0, -1);
+    return !!layer && !isAbove(box.sight.layer, layer);
+  }
+
+  /** Whether a text is neither painted over nor the colour of what is behind it. @param {Piece} piece */
+  isLegible(piece) {
+    if (this.isVeiled(piece.parent)) return false;
+    return !piece.rect || (piece.legible ??= this.contrasts(piece.parent, piece.rect));
+  }
+
+  /** @param {Box} box @param {Rect} rect where its letters are */
+  contrasts({ element, sight }, rect) {
+    const middle = centreOf(rect);
+    const spot = { left: middle.x, right: middle.x, top: middle.y, bottom: middle.y };
+    const near = (this.paints.get(Math.floor(middle.y / BAND)) ?? []).filter(
+      (paint) => encloses(paint.sight.rect, spot) && !paint.element.contains(element),
+    );
+    const covered = near.some(
+      ({ sight: cover, opaque }) =>
+        opaque &&
+        cover.floats === sight.floats &&
+        cover.style.position !== "sticky" &&
+        cover.region.scroller === sight.region.scroller &&
+        isAbove(cover.layer, sight.layer) &&
+        encloses(intersect(cover.rect, cover.region.reach), rect, 3),
+    );
+    // A control under an open menu is still a control, and keeps its name.
+    if (covered && !this.boxes.get(element)?.enclosed && !element.closest("label")) return false;
+    const ink = inkOf(element, sight);
+    if (!ink || (ink[3] > FAINT && standsOut(ink, sight.backdrop)) || isOutlined(sight))
+      return true;
+    if (ink[3] <= FAINT) return false;
+    // Its own background, where it has one, hides whatever else is there.
+    if (colourOf(sight.style.backgroundColor)[3] >= 0.98) return false;
+    const inSvg = element instanceof SVGElement;
+    return (
+      inSvg || near.some((paint) => standsOut(ink, paint.colour)) || hasPaintedPseudo(element, ink)
+    );
+  }
+}
+
+/** The lines of a text that its box does not cut off. @param {Text} node @param {Rect} reach */
+function unclipped(node, reach) {
+  let [low, high] = [0, node.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    ruler.setStart(node, middle);
+    ruler.setEnd(node, node.length);
+    if (ruler.getBoundingClientRect().top >= reach.bottom - 3) high = middle;
+    else low = middle + 1;
+  }
+  return low < node.length ? `${node.data.slice(0, low).trimEnd()}…` : node.data;
+}

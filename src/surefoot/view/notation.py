@@ -1,0 +1,137 @@
+"""Lines and elements as the text that a model reads, in a notation that no page can imitate."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+from surefoot.view.elements import Element, Line
+
+MAX_NAME = 160
+MAX_TEXT = 700
+MAX_VALUE = 600
+MAX_OPTIONS = 12
+_LONG_PREFIX = 24
+
+_BRACKET = re.compile(r"\[(?=\s*\d+\s)")
+_MARKER = re.compile(r"<(?=\s*/?\s*page\s*>)", re.I)
+_RESERVED_START = re.compile(r"(title|url|tabs|dialog)\s*:|\((?!image\b)|#+ ", re.I)
+_SPACES = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+
+
+def escape(text: str) -> str:
+    return _MARKER.sub("‹", _BRACKET.sub(r"\\[", _SPACES.sub(" ", text)))
+
+
+class Notation:
+    """Secrets are taken out of each text before it is cut short."""
+
+    def __init__(self, redact: Callable[[str], str]) -> None:
+        self._redact = redact
+
+    def plain(self, text: str, most: int = MAX_TEXT) -> str:
+        return escape(self._cut(text, most))
+
+    def quoted(self, text: str, most: int = MAX_NAME) -> str:
+        string = json.dumps(self._cut(text, most), ensure_ascii=False)
+        string = _BRACKET.sub(r"\\u005b", _MARKER.sub(r"\\u003c", string))
+        return re.sub(r"[\x7f-\x9f\u2028\u2029]", " ", string)
+
+    def _cut(self, text: str, most: int) -> str:
+        text = self._redact(text)
+        return text if len(text) <= most else f"{text[: most - 1]}…"
+
+    def mention(self, element: Element) -> str:
+        """An element in a sentence: enough to know later which one it was."""
+        name = element.name or element.states.get("hint") or element.states.get("value", "")
+        words = f"{element.role} {self.quoted(name, 60)}" if name else element.role
+        place = _place(element) if not element.name or element.identity["repeated"] else ""
+        return f"{words} in {self.quoted(place, 50)}" if place else words
+
+    def lines(
+        self,
+        lines: Sequence[Line],
+        *,
+        is_new: Callable[[Element], bool] = lambda _: False,
+        sought: str = "",
+    ) -> list[str]:
+        elements = [element for line in lines for element in line.elements]
+        twins = Counter((element.role, element.name) for element in elements)
+        short = {} if sought else _without_shared_prefix(elements)
+        written = []
+        for line in lines:
+            own_text = line.text
+
+            def write(part: str | Element, own_text: str = own_text) -> str:
+                if isinstance(part, str):
+                    return self.plain(part)
+                repeats = twins[part.role, part.name] > 1 or bool(sought)
+                place = _place(part) if repeats and part.role != "text" else ""
+                extras = [f"in={self.quoted(place, 50)}"] if place[:20] not in own_text else []
+                extras += ["new"] if is_new(part) else []
+                return self.element(part, short.get(part), extras, sought)
+
+            cells = [" ".join(map(write, cell)) for cell in line.cells]
+            written.append(_laid_out(line, cells))
+        return written
+
+    def element(
+        self,
+        element: Element,
+        name: str | None = None,
+        extras: Collection[str] = (),
+        sought: str = "",
+    ) -> str:
+        most = MAX_TEXT if element.role == "text" else MAX_NAME
+        states = (self._state(key, value, sought) for key, value in element.states.items())
+        words = [str(element.ref), element.role, self.quoted(name or element.name, most)]
+        return f"[{' '.join([*words, *filter(None, states), *extras])}]"
+
+    def _state(self, key: str, value: Any, sought: str) -> str:
+        if key == "href":
+            return ""
+        if value is True:
+            return key
+        if key != "options":
+            return f"{key}={self.quoted(value, MAX_VALUE)}"
+        options = [option for option in value if sought.casefold() in option.casefold()] or value
+        shown = options if len(options) <= MAX_OPTIONS + 3 else options[:MAX_OPTIONS]
+        more = f" +{len(value) - len(shown)} more" if len(shown) < len(value) else ""
+        return f"options=({','.join(self.quoted(option, 80) for option in shown)}{more})"
+
+
+def _laid_out(line: Line, cells: list[str]) -> str:
+    if line.kind in ("row", "header"):
+        return f"| {' | '.join(cells)} |"
+    text = ""
+    for cell in filter(None, cells):
+        apart = not text or text.endswith(("]", ":")) or cell.startswith("[")
+        text = f"{text} {cell}".lstrip() if apart else f"{text} | {cell}"
+    if line.kind == "heading":
+        return f"{'#' * line.level} {text}"
+    if line.kind == "item" and not text.startswith("["):
+        return f"- {text}"
+    return f"\\{text}" if _RESERVED_START.match(text) else text
+
+
+def _place(element: Element) -> str:
+    """The first words of an element's row or card, or else its section."""
+    others = [text for text in element.row if text != element.name]
+    return " ".join(others[:2]) or (element.section if element.section != element.name else "")
+
+
+def _without_shared_prefix(elements: Sequence[Element]) -> dict[Element, str]:
+    """Unseen labels such as "Select this row - Ann" are written in full only once."""
+    families: dict[tuple[str, str], list[Element]] = {}
+    for element in elements:
+        if element.unseen and element.row and len(element.name) > _LONG_PREFIX:
+            families.setdefault((element.role, element.name[:_LONG_PREFIX]), []).append(element)
+    short: dict[Element, str] = {}
+    for family in (family for family in families.values() if len(family) >= 8):
+        prefix = os.path.commonprefix([element.name for element in family]).rpartition(" ")[0]
+        short |= {element: f"…{element.name[len(prefix) :]}" for element in family[1:]}
+    return short

@@ -1,0 +1,45 @@
+"""Pictures of the viewport, in CSS pixels, without our cursor and with secrets painted over."""
+
+from __future__ import annotations
+
+import asyncio
+from contextlib import suppress
+
+from playwright.async_api import Error as PlaywrightError
+
+from surefoot.browser.document import Document, DocumentGone
+from surefoot.browser.tab import DialogOpened, Tab, TabClosed
+from surefoot.view.elements import View
+from surefoot.view.viewer import Viewer
+
+_ATTEMPTS = 3
+
+
+async def screenshot(viewer: Viewer, marks: View | None = None) -> bytes | None:
+    """A PNG, with the refs of `marks` drawn on it. None while a dialog blocks the page."""
+    for _ in range(_ATTEMPTS):
+        tab = viewer.tabs.current
+        if tab.dialog:
+            break
+        # A document that arrives between the masks and the picture would be unmasked.
+        with suppress(DocumentGone, DialogOpened, TabClosed, PlaywrightError):
+            documents = await _documents(viewer, tab)
+            try:
+                await asyncio.gather(*(_prepare(viewer, each, marks) for each in documents))
+                picture = await tab.race(tab.page.screenshot(scale="css", caret="initial"))
+            finally:
+                await asyncio.gather(*(each.call("endScreenshot") for each in documents))
+            return picture
+    return None
+
+
+async def _documents(viewer: Viewer, tab: Tab) -> list[Document]:
+    if len(tab.page.frames) > 1 and (found := await viewer.survey()):
+        return found.documents
+    return [await tab.document()]
+
+
+async def _prepare(viewer: Viewer, document: Document, marks: View | None) -> None:
+    elements = [e for e in marks.elements if e.document is document] if marks else []
+    secrets = viewer.vault.spans(await document.call("textOnScreen")) if viewer.vault else []
+    await document.call("beginScreenshot", [(e.node, e.ref) for e in elements], secrets)
