@@ -85,12 +85,8 @@ class History:
 
     def _result(self, outcome: Outcome) -> str:
         text = outcome.message
-        if outcome.extract is not None:
-            data = outcome.extract
-            shown = data if isinstance(data, str) else compact(data)
-            text = text if shown in text else f"{text}\n{shown}"
-        if not outcome.success:
-            text = f"{outcome.action.type} {'FAILED' if outcome.ran else 'NOT RUN'}: {text}"
+        if not text.startswith(outcome.action.type):  # the executor's own lines start with it
+            text = f"{outcome.action.type}: {text}"
         text = defuse(self._redact(text))
         line = " ".join(text.split())
         if len(line) > LINE:

@@ -53,12 +53,8 @@ def _shared_variant(specs: list[ActionSpec]) -> Schema:
     """One entry for all actions without fields."""
     names = {"type": "string", "enum": [spec.name for spec in specs]}
     about = " ".join(f"{spec.name}: {spec.description}" for spec in specs if spec.description)
-    return {
-        "type": "object",
-        "properties": {"type": names},
-        "required": ["type"],
-        "description": about,
-    }
+    variant = {"type": "object", "properties": {"type": names}, "required": ["type"]}
+    return variant | {"description": about} if about else variant
 
 
 def _lean(fields: Schema) -> Schema:
