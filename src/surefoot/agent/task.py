@@ -1,0 +1,70 @@
+"""The handle on a running task."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+from surefoot.agent.run import Run
+from surefoot.errors import Stop
+from surefoot.results import AgentResult, TaskStatus
+
+
+class Task:
+    """A task that runs in the background. `await task` gives its `AgentResult`."""
+
+    def __init__(self, run: Run) -> None:
+        self.id = run.id
+        self._control = run.control
+        self._debug = run.debug
+        self._runner = asyncio.create_task(run.execute(), name=f"surefoot-{run.id}")
+        self._runner.add_done_callback(lambda _: self)  # the handle lives as long as the work
+
+    @property
+    def status(self) -> TaskStatus:
+        return self._control.status
+
+    @property
+    def active(self) -> bool:
+        """Whether it is pending, running or paused."""
+        return self._control.active
+
+    @property
+    def report(self) -> Path | None:
+        """With `debug`, the task's report.html, once it has been written."""
+        return self._debug.report if self._debug else None
+
+    def is_caller(self) -> bool:
+        """Whether the code that asks is running within this task."""
+        return asyncio.current_task() is self._runner
+
+    def pause(self) -> TaskStatus:
+        """Hold before the next action or model call. A reply that is on its way is kept."""
+        self._control.pause()
+        return self.status
+
+    def resume(self) -> TaskStatus:
+        self._control.resume()
+        return self.status
+
+    def cancel(self) -> TaskStatus:
+        """Stop at once, in the middle of a model call too. The result keeps the steps so far."""
+        self._control.stop(Stop("cancelled", "The task was cancelled."))
+        return self.status
+
+    def __await__(self) -> Generator[Any, None, AgentResult]:
+        return self._result().__await__()
+
+    async def _result(self) -> AgentResult:
+        try:
+            return await asyncio.shield(self._runner)
+        except asyncio.CancelledError:
+            # Whoever waited is leaving, so nothing may go on acting behind their back.
+            self.cancel()
+            await asyncio.wait([self._runner])
+            raise
+
+    def __repr__(self) -> str:
+        return f"Task({self.id}, {self.status})"

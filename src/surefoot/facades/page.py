@@ -1,0 +1,106 @@
+"""Playwright's page, with tasks in words added."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, Unpack
+
+from playwright.async_api import Page as PlaywrightPage
+from playwright.async_api import Response
+
+from surefoot.agent.options import AgentOptions, TaskParams
+from surefoot.agent.run import Run, prepare
+from surefoot.agent.task import Task
+from surefoot.agent.workspace import Start, Workspace
+from surefoot.errors import AgentBusyError, UsageError
+from surefoot.facades.trail import Trail
+from surefoot.results import AgentResult
+from surefoot.view.elements import View
+
+PERFORM_STEPS = 5
+
+
+class Page(PlaywrightPage):
+    """A Playwright page that also takes instructions. Surefoot never closes a page of yours."""
+
+    def __init__(self, page: PlaywrightPage, **options: Unpack[AgentOptions]) -> None:
+        if not isinstance(page, PlaywrightPage):
+            raise UsageError(
+                f"Expected a page from playwright.async_api, not a {type(page).__name__} from "
+                f"{type(page).__module__}. For a sync page, use surefoot.sync_api."
+            )
+        if isinstance(page, Page):
+            self._bind(page._raw, prepare({**page._options, **options}), page._trail)
+        else:
+            self._bind(page, prepare(options), Trail())
+
+    def _bind(self, raw: PlaywrightPage, options: AgentOptions, trail: Trail) -> None:
+        super().__init__(raw._impl_obj)  # Playwright has no public way to subclass its pages
+        self._raw: PlaywrightPage = raw
+        self._options: AgentOptions = options
+        self._trail: Trail = trail
+
+    async def ai(self, instruction: str, **params: Unpack[TaskParams]) -> AgentResult:
+        """Do a whole task, beginning on this page."""
+        return await start_task(self, instruction, params)
+
+    async def perform(self, instruction: str, **params: Unpack[TaskParams]) -> AgentResult:
+        """Do one small thing, such as "click Save". Raises `TaskFailedError` if it is not done."""
+        params.setdefault("max_steps", PERFORM_STEPS)
+        return (await self.ai(instruction, **params)).raise_for_status()
+
+    async def observe(self) -> View:
+        """The page as a model would see it; `.text` is what the model reads."""
+        async with workspace_on(self).open() as executor:
+            return await executor.context.viewer.observe()
+
+    async def goto(self, url: str, **options: Any) -> Response | None:
+        """Playwright's `goto`. The site becomes the one where secrets may be typed."""
+        response = await super().goto(url, **options)
+        self._trail.opened(self._raw, url)
+        return response
+
+    # Playwright's events and lists hand out the plain page, which is the same tab.
+    def __eq__(self, other: object) -> bool:
+        return self._raw is (other._raw if isinstance(other, Page) else other)
+
+    def __hash__(self) -> int:
+        return hash(self._raw)
+
+
+def wrap(raw: PlaywrightPage, options: AgentOptions, trail: Trail) -> Page:
+    """A `Page` with options that have been checked already."""
+    page = Page.__new__(Page)
+    page._bind(raw, options, trail)
+    return page
+
+
+def start_task(
+    page: Page, instruction: str, params: Mapping[str, Any], *, adopt_others: bool = False
+) -> Task:
+    run = Run(_start(page, adopt_others), page._options, instruction, params)
+    earlier = page._trail.tasks.get(page._raw)
+    if not (earlier and earlier.active):
+        task = page._trail.tasks[page._raw] = Task(run)
+        return task
+    if earlier.is_caller():  # a callback or a custom action, which its task waits for
+        return Task(run)
+    raise AgentBusyError(
+        f"This page is busy with task {earlier.id}. Await or cancel it, or use another page."
+    )
+
+
+def workspace_on(page: Page, *, adopt_others: bool = False) -> Workspace:
+    """For looking and acting outside a task, under the page's options."""
+    return Workspace(_start(page, adopt_others), page._options)
+
+
+def _start(page: Page, adopt_others: bool) -> Start:
+    first, trail = page._raw, page._trail
+    return Start(
+        first,
+        trail.home(first),
+        adopt_others,
+        present=lambda raw: page if raw is first else wrap(raw, page._options, trail),
+        ended_on=lambda last, home: trail.task_ended(first, last, home),
+    )
