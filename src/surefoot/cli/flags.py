@@ -1,0 +1,209 @@
+"""Groups of flags that several commands take, each with the settings that it stands for."""
+
+from __future__ import annotations
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Option
+
+from surefoot.actions.outcome import ApprovalRequest
+from surefoot.agent.options import AgentOptions, TaskParams
+from surefoot.browser.launch import LocalOptions
+from surefoot.browser.session import BrowserProvider
+from surefoot.cli import terminal
+from surefoot.errors import UsageError
+from surefoot.safety.secrets import Secret
+
+
+def _flag(panel: str, name: str, metavar: str | None, text: str) -> Any:
+    return Option(name, metavar=metavar, help=text, rich_help_panel=panel, show_default=False)
+
+
+@dataclass
+class BrowserFlags:
+    headed: Annotated[bool, _flag("Browser", "--headed", None, "Show the window.")] = False
+    storage_state: Annotated[
+        Path | None, _flag("Browser", "--storage-state", "FILE", "Load what `login` saved.")
+    ] = None
+    profile: Annotated[
+        Path | None, _flag("Browser", "--profile", "DIR", "Keep logins in this profile folder.")
+    ] = None
+
+    def provider(self) -> BrowserProvider:
+        return LocalOptions(
+            headless=not self.headed, storage_state=self.storage_state, user_data_dir=self.profile
+        )
+
+
+@dataclass
+class ModelFlags:
+    model: Annotated[
+        str | None,
+        _flag(
+            "Model", "--model", "PROVIDER/NAME", "Default: SUREFOOT_MODEL, or the key that is set."
+        ),
+    ] = None
+    mode: Annotated[
+        Literal["dom", "cua"],
+        _flag("Model", "--mode", "dom|cua", "Read the page as text (default), or use screenshots."),
+    ] = "dom"
+    vision: Annotated[
+        bool, _flag("Model", "--vision", None, "Add a screenshot to the text at every step.")
+    ] = False
+
+    def options(self) -> AgentOptions:
+        return AgentOptions(model=self.model, mode=self.mode, vision=self.vision)
+
+
+@dataclass
+class PolicyFlags:
+    secret: Annotated[
+        list[str] | None,
+        _flag("Safety", "--secret", "NAME[@DOMAIN]", "Type this environment variable for {NAME}."),
+    ] = None
+    allow: Annotated[
+        list[str] | None,
+        _flag("Safety", "--allow", "DOMAIN", "Open only these hosts, such as *.example.com."),
+    ] = None
+    strict_domains: Annotated[
+        bool, _flag("Safety", "--strict-domains", None, "Limit images, scripts and fetches too.")
+    ] = False
+    file: Annotated[
+        list[Path] | None, _flag("Safety", "--file", "PATH", "A file that may be uploaded.")
+    ] = None
+    downloads_dir: Annotated[
+        Path, _flag("Safety", "--downloads-dir", "DIR", "Where downloads go. Default: downloads.")
+    ] = Path("downloads")
+
+    def options(self) -> AgentOptions:
+        return AgentOptions(
+            secrets=_secrets(self.secret or []),
+            allowed_domains=self.allow or None,
+            strict_domains=self.strict_domains,
+            downloads_dir=self.downloads_dir,
+        )
+
+    def params(self) -> TaskParams:
+        return TaskParams(files=self.file or [])
+
+
+@dataclass
+class PersonFlags:
+    """For commands that have the terminal to themselves."""
+
+    confirm: Annotated[
+        bool, _flag("Safety", "--confirm", None, "Ask before each action that changes something.")
+    ] = False
+    ask: Annotated[
+        bool, _flag("Safety", "--ask", None, "Let the model ask you for a code or for help.")
+    ] = False
+
+    def options(self) -> AgentOptions:
+        return AgentOptions(
+            approve=_confirm if self.confirm else None, ask_user=_ask if self.ask else None
+        )
+
+
+@dataclass
+class LimitFlags:
+    max_steps: Annotated[int, _flag("Limits", "--max-steps", "N", "Model turns. Default: 20.")] = 20
+    timeout: Annotated[float | None, _flag("Limits", "--timeout", "SECONDS", "Time.")] = None
+    max_cost: Annotated[float | None, _flag("Limits", "--max-cost", "USD", "Money.")] = None
+
+    def params(self) -> TaskParams:
+        return TaskParams(
+            max_steps=self.max_steps, timeout_s=self.timeout, max_cost_usd=self.max_cost
+        )
+
+
+@dataclass
+class TaskFlags:
+    var: Annotated[
+        list[str] | None, _flag("Task", "--var", "NAME=VALUE", "The value of {NAME}.")
+    ] = None
+    schema: Annotated[
+        Path | None, _flag("Task", "--schema", "FILE", "A JSON Schema for the answer.")
+    ] = None
+    recording: Annotated[
+        Path | None, _flag("Task", "--recording", "FILE", "Replay this file, or else record it.")
+    ] = None
+    recording_mode: Annotated[
+        Literal["auto", "strict", "overwrite"],
+        _flag("Task", "--recording-mode", "MODE", "auto (default), strict or overwrite."),
+    ] = "auto"
+
+    def params(self) -> TaskParams:
+        return TaskParams(
+            variables=_variables(self.var or []),
+            output_schema=read_schema(self.schema) if self.schema else None,
+            recording=self.recording,
+            recording_mode=self.recording_mode,
+        )
+
+
+@dataclass
+class DebugFlags:
+    debug: Annotated[
+        bool, _flag("Debugging", "--debug", None, "Save every step, and a report.html.")
+    ] = False
+    debug_dir: Annotated[
+        Path, _flag("Debugging", "--debug-dir", "DIR", "Where --debug saves. Default: debug.")
+    ] = Path("debug")
+    highlight_cursor: Annotated[
+        bool, _flag("Debugging", "--highlight-cursor", None, "Show the pointer as a red dot.")
+    ] = False
+
+    def options(self) -> AgentOptions:
+        return AgentOptions(debug=self.debug)
+
+    def params(self) -> TaskParams:
+        return TaskParams(debug_dir=self.debug_dir, highlight_cursor=self.highlight_cursor)
+
+
+def read_schema(path: Path) -> dict[str, Any]:
+    try:
+        schema = json.loads(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise UsageError(f"Cannot read the schema {path} as JSON: {error}.") from None
+    if not isinstance(schema, dict):
+        raise UsageError(f'{path} must hold a JSON Schema, such as {{"type": "string"}}.')
+    return schema
+
+
+def _variables(pairs: list[str]) -> dict[str, str]:
+    variables: dict[str, str] = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not equals or not name.strip():
+            raise UsageError(f"--var {pair!r} lacks a name or a value. Write --var NAME=VALUE.")
+        if variables.setdefault(name.strip(), value) != value:
+            raise UsageError(f"--var {name} is given twice, with different values. Keep one.")
+    return variables
+
+
+def _secrets(entries: list[str]) -> dict[str, Secret]:
+    domains: dict[str, list[str]] = {}
+    for entry in entries:
+        if "=" in entry:
+            raise UsageError(
+                "--secret takes the name of an environment variable, never its value. "
+                "Set NAME in the environment or in .env, and write --secret NAME."
+            )
+        name, at, domain = entry.partition("@")
+        if not os.environ.get(name):
+            raise UsageError(f"--secret {name}: set that variable, in the environment or in .env.")
+        domains.setdefault(name, []).extend([domain] if at else [])
+    return {name: Secret(os.environ[name], hosts or None) for name, hosts in domains.items()}
+
+
+async def _confirm(request: ApprovalRequest) -> bool:
+    reply = await terminal.ask(f"Allow {request.description} on {request.url}? [y/N]")
+    return (reply or "").lower() in ("y", "yes")
+
+
+async def _ask(question: str) -> str | None:
+    return await terminal.ask(f"The model asks: {question}")
