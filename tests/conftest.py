@@ -1,5 +1,6 @@
 import itertools
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,17 @@ RESOLVER = (
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, "
     "EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.*"
 )
+
+# Chromium's headless shell opens a context for a quarter of the CPU time.
+if shell := shutil.which("chromium-headless-shell"):
+    os.environ.setdefault("SUREFOOT_BROWSER", shell)
+
+
+@pytest.fixture
+def full_browser(monkeypatch):
+    """For tests of windows, profiles and PDFs, which the headless shell lacks."""
+    if os.environ.get("SUREFOOT_BROWSER", "").endswith("headless-shell"):
+        monkeypatch.delenv("SUREFOOT_BROWSER")
 
 
 @pytest.fixture(autouse=True)

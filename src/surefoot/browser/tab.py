@@ -45,6 +45,9 @@ class _Shared:
     refs: Iterator[int] = field(default_factory=lambda: itertools.count(1))
     tabs: dict[Page, asyncio.Task[Tab]] = field(default_factory=dict)
 
+    def forget(self, page: Page) -> None:
+        self.tabs.pop(page, None)
+
 
 class Tab:
     def __init__(self, page: Page, session: CDPSession, target_id: str, refs: Iterator[int]):
@@ -54,10 +57,9 @@ class Tab:
         self.documents: dict[str, Document] = {}  # by frame id
         self.activity = Activity(target_id, self.wake)
         self.dialog: Dialog | None = None
-        self.holders = 0  # how many runs are working on it
         self.round_trip_s = 0.0
-        # Set by the run that holds the tab: a dialog in a sibling can block this one too.
-        self.interruption: Callable[[], Exception | None] = lambda: None
+        # Each run that holds the tab says why to stop waiting: a sibling's dialog can block it too.
+        self.holders: list[Callable[[], Exception | None]] = []
         self._crashed = False
         self._waiters: set[asyncio.Future[None]] = set()
         self._connection = Connection(self, session)
@@ -83,7 +85,7 @@ class Tab:
             shared = vars(context)["_surefoot"] = _Shared(hooked)
         if page not in shared.tabs:
             shared.tabs[page] = asyncio.create_task(Tab._attach(page, shared))
-            page.on("close", lambda _: shared.tabs.pop(page, None))
+            page.on("close", shared.forget)
         try:
             tab: Tab = await asyncio.wait_for(asyncio.shield(shared.tabs[page]), ANSWER_S)
         except TimeoutError:
@@ -233,8 +235,9 @@ class Tab:
             raise BrowserError("The tab has crashed. Open the page in a new tab.")
         if self.page.is_closed():
             raise TabClosed
-        if error := self.interruption():
-            raise error
+        for interruption in self.holders:
+            if error := interruption():
+                raise error
 
 
 def _frozen() -> BrowserError:

@@ -47,9 +47,7 @@ class Tabs:
         for page in context.pages if self._adopt_others else [first.page]:
             with suppress(BrowserError):
                 tab = await Tab.of(page)
-                if tab is first:
-                    self._hold(tab)
-                elif not tab.holders:
+                if tab is first or not tab.holders:
                     self._tabs.append(tab)  # held only once the run switches to it
         self.switch_to(first)
         self._listen(context, "page", self._on_page)
@@ -59,7 +57,7 @@ class Tabs:
         try:
             # A dialog left open would hang the caller's next use of the page.
             for tab in self._recent:
-                if tab.dialog:
+                if tab.dialog and len(tab.holders) == 1:
                     with suppress(PlaywrightError, TimeoutError):
                         await asyncio.wait_for(tab.dialog.dismiss(), _LEAVING_S)
             cancelled = kind is asyncio.CancelledError
@@ -70,9 +68,9 @@ class Tabs:
             for task in self._work:
                 task.cancel()
             for tab in self._recent:
-                tab.holders -= 1
+                tab.holders.remove(self._interruption)
                 if not tab.holders:
-                    tab.dialog, tab.interruption = None, lambda: None
+                    tab.dialog = None
 
     @property
     def all(self) -> list[Tab]:
@@ -176,13 +174,13 @@ class Tabs:
         return self._fault or (DialogOpened() if any(t.dialog for t in self._recent) else None)
 
     def _hold(self, tab: Tab) -> None:
-        tab.holders += 1
-        tab.interruption = self._interruption
+        tab.holders.append(self._interruption)
         if tab not in self._tabs:
             self._tabs.append(tab)
         self._recent.append(tab)
         self._listen(tab.page, "dialog", lambda dialog: self._on_dialog(tab, dialog))
-        self._listen(tab.page, "download", lambda download: self._on_download(tab, download))
+        if len(tab.holders) == 1:  # a callback may look at the page in the middle of a run
+            self._listen(tab.page, "download", lambda download: self._on_download(tab, download))
         self._listen(tab.page, "filechooser", self._on_chooser)
 
     def _listen(self, emitter: Any, event: str, handler: Callable[..., None]) -> None:
@@ -209,7 +207,6 @@ class Tabs:
         self._wake_all()
 
     def _on_page(self, page: Page) -> None:
-        # Playwright dismisses a dialog that nobody listens for, and a popup may open one at once.
         self._spawn(self._consider(page))
 
     async def _consider(self, page: Page) -> None:
@@ -225,6 +222,7 @@ class Tabs:
             self._wake_all()
             await page.close()
             return
+        # Playwright dismisses a dialog that nobody listens for, and a popup may open one at once.
         early: list[Dialog] = []
         self._listen(page, "dialog", lambda dialog: early.append(dialog))
         try:
