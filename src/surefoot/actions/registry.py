@@ -100,7 +100,7 @@ class FunctionAction(ActionSpec):
         required = {k: None for k in action.model_extra or {} if k in fields}
         required = {k: None for k in required if fields[k].is_required()}
         try:
-            return dict(self._model.model_validate(required | action.arguments))
+            return vars(self._model.model_validate(required | action.arguments))
         except ValidationError as error:
             problems = "; ".join(
                 f"{'.'.join(map(str, item['loc']))}: {item['msg']}" for item in error.errors()
