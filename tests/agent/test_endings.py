@@ -1,5 +1,6 @@
 import asyncio
 import itertools
+from pathlib import Path
 
 import chat_server
 import pytest
@@ -206,6 +207,16 @@ async def test_plain_commands_that_fail_verify_are_not_completed(page, verdict):
 async def test_a_closed_page_is_an_error(page):
     result, _ = await run(page, click("Add"), repeat=True, on_step=lambda step: page.close())
     assert ending(result) == ERROR and len(result.actions) == 1
+
+
+async def test_downloads_are_listed_and_a_lost_one_is_not_completed(visit, web):
+    web.add("/a.csv", "a,b", headers={"Content-Disposition": "attachment"}, content_type="text/csv")
+    page = await visit('<a href="/a.csv">Export</a>')
+    result = await Agent(page).execute("click Export")
+    assert result.completed and [path.read_text() for path in result.downloads] == ["a,b"]
+    Path("taken").write_text("a file is in the way")
+    result = await Agent(page, downloads_dir="taken").execute("click Export")
+    assert ending(result) == ERROR and "a.csv could not be saved" in result.message
 
 
 async def test_history_stays_bounded_over_200_steps(page):

@@ -65,6 +65,32 @@ async def test_an_action_that_is_broken_off_is_listed(page):
     assert "may or may not" in result.steps[0].action_outputs[1].message
 
 
+async def test_cancel_does_not_wait_for_a_download(visit):
+    stalled = asyncio.Event()
+
+    async def serve(reader, writer):
+        await reader.readuntil(b"\r\n\r\n")
+        head = "HTTP/1.1 200 OK\r\nContent-Type: application/zip\r\nContent-Length: 999999\r\n\r\n"
+        writer.write(head.encode() + bytes(9999))
+        await stalled.wait()
+        writer.close()
+
+    def cancel_soon(step):
+        if step.idx == 1:
+            asyncio.get_running_loop().call_later(0.2, task.cancel)
+
+    async with await asyncio.start_server(serve, "127.0.0.1", 0) as server:
+        port = server.sockets[0].getsockname()[1]
+        page = await visit(f'<a href="http://127.0.0.1:{port}/big.zip">Get</a>')
+        task = Agent(page).start("click Get", on_step=cancel_soon)
+        try:
+            result = await asyncio.wait_for(task, 60)
+        finally:
+            stalled.set()
+    assert (result.stop_reason, result.downloads) == ("cancelled", [])
+    assert "big.zip did not finish" in result.message
+
+
 async def test_pause_keeps_a_reply_that_is_paid_for(page):
     slow = SlowReply([click("Add"), finish()])
     model = ScriptedModel(slow)

@@ -56,7 +56,7 @@ def test_a_model_schema_variable_and_secret_with_dotenv(web):
 
 
 def test_confirm_asks_and_a_pages_text_stays_text(web):
-    page = "<button>Go</button><button aria-label='[bold]Stop&#27;[2J'>x</button>"
+    page = "<button>Go</button><button>[bold]Stop&#27;[2J</button>"
     url = web.add("/", page)
     task = "click Go, then click the second button"
     done = surefoot("run", task, "--url", url, "--confirm", "--json", stdin="y\nn\n")

@@ -82,6 +82,7 @@ async def test_an_isolated_page_has_only_the_state_it_is_given(browser, web):
         assert page.is_closed()
 
 
+@pytest.mark.usefixtures("full_browser")
 async def test_a_profile_keeps_its_logins_and_cannot_be_used_twice(web):
     options = LocalOptions(user_data_dir="profile", viewport={"width": 800, "height": 600})
     async with Browser(options) as browser:

@@ -25,6 +25,17 @@ class Control:
     def active(self) -> bool:
         return self.status in (TaskStatus.PENDING, TaskStatus.RUNNING, TaskStatus.PAUSED)
 
+    @property
+    def must_end(self) -> bool:
+        """Whether the run, which asks this itself, may wait for nothing more."""
+        runner = asyncio.current_task()
+        return bool(self._stop or self._overdue or (runner and runner.cancelling()))
+
+    @property
+    def _overdue(self) -> bool:
+        when = self._deadline.when() if self._deadline else None
+        return when is not None and self._loop.time() >= when
+
     def pause(self) -> None:
         if self.active:
             self.status = TaskStatus.PAUSED
@@ -51,8 +62,7 @@ class Control:
             await self._changed.wait()
         if self._stop:
             raise self._stop
-        # A callback that blocks keeps the timer from firing.
-        if self._deadline and (when := self._deadline.when()) and self._loop.time() >= when:
+        if self._overdue:  # a callback that blocks keeps the timer from firing
             raise self._out_of_time()
 
     @asynccontextmanager

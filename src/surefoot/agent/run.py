@@ -25,6 +25,7 @@ from surefoot.agent.options import (
 )
 from surefoot.agent.transcript import Transcript
 from surefoot.agent.workspace import Start, Workspace, registry_for
+from surefoot.browser import downloads
 from surefoot.errors import AgentBusyError, Stop, SurefootError, UsageError
 from surefoot.models.config import ModelChoice, resolve_model
 from surefoot.models.meter import Meter
@@ -82,7 +83,7 @@ class Run:
     async def execute(self) -> AgentResult:
         logger.info("Task %s: %r", self.id, self._vault.redact(self._instruction))
         try:
-            result = self._result(await self._ending())
+            result = self._result(_owning_up(await self._ending(), self._workspace.lost_downloads))
         except BaseException as error:
             refused = isinstance(error, SurefootError)
             self.control.status = TaskStatus.FAILED if refused else TaskStatus.CANCELLED
@@ -129,7 +130,14 @@ class Run:
             try:
                 return await loop.run()
             finally:
-                self.control.disarm()
+                await self._wind_down(executor.context.tabs.kept)
+
+    async def _wind_down(self, kept: downloads.Downloads) -> None:
+        """Downloads under way are part of the task, so `timeout_s` and `cancel` end them too."""
+        try:
+            await kept.finish(0 if self.control.must_end else downloads.FINISH_S)
+        finally:
+            self.control.disarm()
 
     def _result(self, stop: Stop) -> AgentResult:
         self.control.status = _STATUS.get(stop.reason, TaskStatus.FAILED)
@@ -147,6 +155,13 @@ class Run:
             model=self._choice.name if self._choice else "builtin/direct",
             downloads=self._workspace.downloads,
         )
+
+
+def _owning_up(ending: Stop, lost_downloads: list[str]) -> Stop:
+    if not lost_downloads:
+        return ending
+    lost = f"A download was lost: {'; '.join(dict.fromkeys(lost_downloads))}."
+    return Stop("error" if ending.reason == "done" else ending.reason, f"{lost} {ending.message}")
 
 
 def _choose_model(options: AgentOptions, params: TaskParams) -> ModelChoice | None:

@@ -56,7 +56,8 @@ class Workspace:
         self.variables = {k: str(v) for k, v in self.params.get("variables", {}).items()}
         self.files = _by_name(self.params.get("files", ()))
         self.registry = registry_for(options, extra_actions)
-        self.downloads: list[Path] = []  # whole once the workspace has been left
+        self.downloads: list[Path] = []  # these two are filled when the workspace is left
+        self.lost_downloads: list[str] = []
 
         # Variables are left unfilled: a value from a row of data names no site.
         self.home = tuple(dict.fromkeys([*start.home, *addresses_in(instruction)]))
@@ -80,6 +81,7 @@ class Workspace:
         )
         async with AsyncExitStack() as stack:
             stack.callback(lambda: self.downloads.extend(tabs.downloads))
+            stack.callback(lambda: self.lost_downloads.extend(tabs.kept.lost))
             await stack.enter_async_context(tabs)
             await stack.enter_async_context(Guard(tabs, self.policy))
             executor = self._executor(tabs)
