@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
+from surefoot.actions.context import ActionContext
 from surefoot.actions.registry import ActionSpec
 from surefoot.errors import ActionError, UsageError
 from surefoot.models.schemas import Definitions, Schema, compact
@@ -131,6 +132,9 @@ class _Finish(ActionSpec):
         output = self._output.validate(given.get("output")) if success else None
         message = _as_text(given.get("message")) or ""
         return {"success": success, "message": message, "output": output}
+
+    def invoke(self, context: ActionContext, arguments: dict[str, Any]) -> Any:
+        raise ActionError("finish ends a task, so only a task's loop can take it.")
 
 
 def finish_action(schema: OutputSchema) -> ActionSpec:
