@@ -12,7 +12,7 @@ from surefoot.placeholders import fill
 from surefoot.planners.direct.grammar import Command, quote
 from surefoot.planners.direct.phrases import Label, Target
 from surefoot.planners.direct.rules import Reading
-from surefoot.planners.direct.vocabulary import TEXT
+from surefoot.planners.direct.vocabulary import CONTAINERS, FIELDS, TEXT
 from surefoot.results import Action
 from surefoot.view.elements import Element, View, normalise
 
@@ -87,6 +87,10 @@ class Matcher:
             and self._is_placed(element, target)
             and self._offers(element, reading, target)
         ]
+        if found and not target.label and target.roles == {"searchbox"}:
+            # Many a search box is an ordinary field, beside a filter that has the role.
+            elements = await self._carrying(None)
+            found += [e for e in elements if e.role in FIELDS - target.roles and _is_for_search(e)]
         if target.ordinal is None:
             return found
         return found[target.ordinal :][:1] if len(found) >= target.among else []
@@ -98,7 +102,7 @@ class Matcher:
         if text not in self._labelled:
             self._labelled[text] = await self._context.viewer.labelled(text) if text else []
         found = self._labelled[text]
-        if label.text.endswith("?") and not label.quoted:  # a question, unless the page asks it
+        if label.asks:  # "Forgot password?" is a label, "click Save?" a question
             return [element for element in found if "?" in element.name]
         return found
 
@@ -124,9 +128,7 @@ class Matcher:
             return True
         if "options" not in element.states:
             return target != Target() and not reading.option.doubtful
-        wanted = normalise(self._filled(reading.option))
-        is_secret = bool(self._context.vault.mentions(reading.option.text))
-        return is_secret or wanted in map(normalise, element.states["options"])
+        return normalise(self._filled(reading.option)) in map(normalise, element.states["options"])
 
     async def _check_row(self, text: str, element: Element) -> None:
         """Alice's own row may lack the control, while a row that mentions her has it."""
@@ -168,7 +170,8 @@ class Matcher:
 
     async def nearest(self, labels: list[str]) -> str:
         """A sentence that lists the controls most like these labels, if the page has any."""
-        listed = ", ".join(map(self._describe, _nearest(labels, (await self._read()).elements)))
+        nearest = _nearest(labels, (await self._read()).elements)
+        listed = ", ".join(f"the {element.role} {self._quote(element.name)}" for element in nearest)
         return f"The nearest labels: {listed}." if listed else ""
 
     def _listed(self, fits: list[Fit]) -> str:
@@ -186,13 +189,23 @@ class Matcher:
 
 
 def _suits(element: Element, reading: Reading, target: Target) -> bool:
+    roles = {element.role}
+    if roles & {"button", "clickable"} and any(map(element.states.get, ("collapsed", "expanded"))):
+        roles.add("opener")
     if any(
-        roles is not None and element.role not in roles for roles in (target.roles, reading.needs)
+        allowed is not None and not roles & allowed for allowed in (target.roles, reading.needs)
     ):
         return False
     if reading.action.type == "type" and "options" in element.states:
         return False
+    if reading.action.type == "click" and element.role in CONTAINERS:
+        return False  # it would hit whichever entry lies in the middle
     return element.role not in TEXT or reading.takes_text or target.roles == TEXT
+
+
+def _is_for_search(element: Element) -> bool:
+    labels = (element.name, *element.aliases, element.states.get("hint", ""))
+    return any("search" in label.casefold() for label in labels)
 
 
 def _texts(fit: Fit) -> int:

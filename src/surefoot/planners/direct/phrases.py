@@ -31,6 +31,11 @@ class Label:
     # It reads like a condition, a description or a further task, unless the page has it verbatim.
     doubtful: bool = False
 
+    @property
+    def asks(self) -> bool:
+        """Matching ignores punctuation, but a question mark must not get lost."""
+        return self.text.endswith("?") and not self.quoted
+
 
 @dataclass(frozen=True)
 class Target:
@@ -116,7 +121,7 @@ def _place(words: Words) -> Label | None:
         return None  # "the first row" is not the row that says "First class"
     place = label(words, after_article=True)
     if place and not place.quoted:
-        return replace(place, text=re.sub(r"['’]s$", "", place.text))
+        return None if place.asks else replace(place, text=re.sub(r"['’]s$", "", place.text))
     return place
 
 
@@ -151,7 +156,7 @@ def _named(words: Words, *, definite: bool) -> Iterator[Target]:
             if name and (definite or name.quoted or not vague):  # not "Close menu"
                 yield Target(name, roles)
             elif definite and not rest and not vague:
-                yield Target(None, roles - {"clickable"})
+                yield Target(None, roles - {"clickable", "opener"})
         if roles := vocabulary.ROLES.get(spoken(words[:size])):
             for found in match("called=labelled|labeled|called|named? <label>", words[size:]):
                 name = label(found["label"])

@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from surefoot.actions.context import ActionContext
     from surefoot.actions.outcome import Outcome
 
-MAX_ALERTS = 20  # after one command
-
 _EXAMPLE = "Plain commands look like this: type 'kettle' into Search, then click the Go button."
 
 
@@ -30,7 +28,6 @@ class DirectPlanner:
         self._has_model = has_model
         self._commands: list[Command] = []
         self._done = 0  # commands
-        self._alerts = 0  # accepted since the last command
         self._on_alert = False
         self._last: Outcome | None = None  # of the last command
         self._messages: list[str] = []
@@ -64,12 +61,11 @@ class DirectPlanner:
             self._out = Abstention("Another planner has begun this task.")
             return
         (outcome,) = step.outcomes
-        if not outcome.success:
+        # A drag that moved nothing may have been a drawing stroke, which only a model can see.
+        if not outcome.success or outcome.message.endswith("nothing on the page moved"):
             self._leave(f"{quote(step.plan.output.next_goal)} failed: {outcome.message}")
-        elif self._on_alert:
-            self._alerts += 1
-        else:
-            self._done, self._alerts, self._last = self._done + 1, 0, outcome
+        elif not self._on_alert:
+            self._done, self._last = self._done + 1, outcome
             self._messages.append(outcome.message)
 
     def note(self, text: str) -> None:
@@ -134,24 +130,21 @@ class DirectPlanner:
         assert dialog
         said = quote(self._context.vault.redact(dialog.message), 1000)
         if command and (answer := _dialog_answer(command, dialog.type)):
-            self._messages.append(f"The page said {said}.")
             return self._step(answer, command.text)
         if dialog.type != "alert":
             raise Unclear(
                 f"the page asks {said}, and the instruction gives no answer. Add "
                 '"accept the dialog", "dismiss the dialog" or "answer the prompt with \'...\'".'
             )
-        if self._alerts >= MAX_ALERTS:
-            raise Unclear(f"the page keeps opening alerts, the last one {said}.")
         self._on_alert = True
-        self._messages.append(f"The page said {said}.")
+        self._messages.append(f"Accepted the alert {said}.")
         return self._step(Action(type="dialog", accept=True), "Accept the alert")
 
     def _step(self, action: Action, goal: str) -> Plan:
         goal = self._context.vault.redact(goal)
         output = AgentOutput(thoughts=goal, next_goal=goal, routine=True, actions=[action])
         # Clicking Add six times is no circle when the instruction says so six times.
-        return Plan(output, "direct", state=f"command {self._done}, alert {self._alerts}")
+        return Plan(output, "direct", state=f"step {len(self._messages)}")
 
     def _leave(self, reason: str) -> Abstention:
         """Stay out for the rest of the run: only a model can tell how far a model has got."""
@@ -172,11 +165,8 @@ def _dialog_answer(command: Command, kind: str) -> Action | None:
     for reading in command.readings:
         target = reading.target
         if reading.action.type == "dialog":
-            return (
-                reading.action
-                if kind == "prompt" or "text" not in reading.action.arguments
-                else None
-            )
+            can_be_given = kind == "prompt" or "text" not in reading.action.arguments
+            return reading.action if can_be_given else None
         if reading.action == Action(type="click") and target and target.label:
             buttons = {"ok": True} if kind == "alert" else {"ok": True, "cancel": False}
             accept = buttons.get(normalise(target.label.text))

@@ -6,11 +6,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from surefoot.actions.looking import MAX_WAIT_MS
 from surefoot.planners.direct import phrases
 from surefoot.planners.direct.phrases import Label, Target, spoken
 from surefoot.planners.direct.tokens import Words
 from surefoot.planners.direct.vocabulary import CHOICES, DROPDOWNS, FIELDS, TICKABLE
 from surefoot.results import Action
+
+TEXT_WAIT_MS = 15_000
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,8 @@ def _options(words: Words) -> Iterator[Label]:
     for pattern in ("<label>", "the? option <label>", "the? <label> option"):
         for found in phrases.match(pattern, words):
             described = len(found["label"]) < len(words)
-            if option := phrases.label(found["label"], after_article=described):
+            option = phrases.label(found["label"], after_article=described)
+            if option and not option.asks:
                 yield option
 
 
@@ -158,14 +162,15 @@ def _wait_for(text: Words, announced: Words = ()) -> Readings:
     ends_in_verb = text[-1].word.endswith(("appears", "loads", "shows", "closes", "finishes"))
     is_capital = text[0].text[0].isupper() and text[0].word != "the"
     if not (is_phrase or ends_in_verb) and (announced or is_capital or text[0].kind != "word"):
-        yield Reading(Action(type="wait", text=wanted.text))
+        yield Reading(Action(type="wait", text=wanted.text, time_ms=TEXT_WAIT_MS))
 
 
 def _wait(amount: Words, unit: Words) -> Readings:
     number = "1" if spoken(amount) in ("a", "one") else spoken(amount)
     if number.replace(".", "", 1).isdecimal() and len(number) < 9:
-        scale = 1 if unit[0].word.startswith("m") else 1000
-        yield Reading(Action(type="wait", time_ms=round(float(number) * scale)))
+        time_ms = round(float(number) * (1 if unit[0].word.startswith("m") else 1000))
+        if time_ms <= MAX_WAIT_MS:
+            yield Reading(Action(type="wait", time_ms=time_ms))
 
 
 def _answer(value: Words) -> Readings:

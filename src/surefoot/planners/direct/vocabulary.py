@@ -9,9 +9,10 @@ def _words(text: str) -> frozenset[str]:
 
 FIELDS = _words("textbox searchbox spinbutton combobox slider")
 TICKABLE = _words("checkbox radio switch menuitemcheckbox menuitemradio")
-DROPDOWNS = _words("combobox listbox")
+DROPDOWNS = _words("combobox listbox opener")  # an opener is a button that expands something
 CHOICES = _words("option tab menuitem treeitem clickable")
 TEXT = _words("text heading")
+CONTAINERS = _words("scrollable listbox")
 
 _ROLE_WORDS = {
     "button": _words("button clickable"),
@@ -49,7 +50,7 @@ ORDINALS = {
 
 FILLERS = _words("please kindly also finally lastly afterwards first next now")
 
-PRONOUNS = _words("the it them this that these those one both something anything everything")
+PRONOUNS = _words("a an the it them this that these those one both something anything everything")
 DESCRIPTIONS = _words(
     """all any some each every random whichever whatever same right correct appropriate relevant
     best worst most least cheapest priciest highest lowest largest biggest smallest longest
@@ -61,7 +62,7 @@ DOUBTS = (DESCRIPTIONS - _words("all right")) | _words(
 )
 # After "and", these show that a label has ended and something other than a command has begun.
 FURTHER_TASK = PRONOUNS | _words(
-    "a an me my tell find report summarise summarize describe extract verify read"
+    "me my tell find report summarise summarize describe extract verify read"
 )
 
 DOMAIN_ENDINGS = _words(
