@@ -8,6 +8,7 @@ from playwright.async_api import async_playwright
 
 from surefoot.browser.launch import find_browser
 from tests.pages.serve import serve
+from tests.support.hands import hands_on  # noqa: F401
 from tests.support.web import Web
 
 # Names under .test reach our own loopback servers, and no other name resolves.

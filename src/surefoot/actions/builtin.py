@@ -6,8 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from surefoot.actions import choosing, clicking, entering, looking, navigating
+from surefoot.actions.registry import FunctionAction
 
-BUILTIN: tuple[Callable[..., Any], ...] = (
+_FUNCTIONS: tuple[Callable[..., Any], ...] = (
     clicking.click,
     entering.type_into,
     choosing.select,
@@ -29,3 +30,5 @@ BUILTIN: tuple[Callable[..., Any], ...] = (
     looking.screenshot,
     clicking.click_at,
 )
+# Shared by all runs, so that their schemas are built once.
+BUILTIN = tuple(map(FunctionAction, _FUNCTIONS))

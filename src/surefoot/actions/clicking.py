@@ -94,8 +94,9 @@ async def drag(ctx: ActionContext, target: Element, to: Element) -> str:
     with suppress(DocumentGone, DialogOpened, TabClosed):
         await ctx.tabs.settle(target.document, to.document)
         after = await target.document.call("dragState", target.node)
-        if after["look"] == before["look"] and to.document is target.document:
-            if "dragstart" in after["events"] and "drop" not in after["events"]:
+        unmoved = after["look"] == before["look"] and "drop" not in after["events"]
+        if unmoved and to.document is target.document:
+            if "dragstart" in after["events"]:
                 raise ActionError("that place did not accept the drop")
             return "but nothing on the page moved"
     return ""

@@ -6,6 +6,7 @@ import asyncio
 import inspect
 import json
 import logging
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -26,6 +27,7 @@ from surefoot.results import Action, AgentAction
 
 log = logging.getLogger("surefoot")
 
+_REF = re.compile(r"((?<!\\)\[\d+ (?=[a-z]+ \"))")
 _TARGETING = {field for fields in TARGET_FIELDS.values() for field in fields}
 _RECORDED = ("x", "y", "text", "scroll_x", "scroll_y", "url", "time_ms")
 _WORKS_UNDER_A_DIALOG = ("dialog", "wait")
@@ -53,6 +55,7 @@ class Executor:
             await asyncio.sleep(self._pause_s)
         self._acted = True
         tab = context.tab
+        failures = tab.activity.failures
         outcome = context.outcome = Outcome(action, False, "", url_before=tab.url)
         try:
             spec = self.registry[action.type]
@@ -66,8 +69,11 @@ class Executor:
             note = str(error)
         if outcome.ran:
             await self._settle(outcome)
+        if outcome.success and tab.activity.failures > failures and tab.activity.load_error:
+            outcome.success = False
+            note = f"it was done, but the next page did not load: {tab.activity.load_error}"
         outcome.url_after = context.tab.url
-        outcome.message = context.vault.redact(self._report(outcome, note))
+        outcome.message = self._redact(self._report(outcome, note))
         log.debug("%s", outcome.message)
         return outcome
 
@@ -77,6 +83,12 @@ class Executor:
             if document := tab.documents.get(tab.target_id):
                 with suppress(ActionError, BrowserError, TimeoutError):
                     await asyncio.wait_for(document.call("drawCursor", None), 1)
+
+    def _redact(self, message: str) -> str:
+        """Refs are ours, and stay whole even if a secret is such a number."""
+        pieces = _REF.split(message)
+        pieces[::2] = map(self.context.vault.redact, pieces[::2])
+        return "".join(pieces)
 
     async def _prepare(self, spec: ActionSpec, outcome: Outcome) -> dict[str, Any]:
         context, action = self.context, outcome.action

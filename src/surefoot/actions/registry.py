@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,7 +24,7 @@ TARGET_FIELDS = {"target": ("ref", "label", "within"), "to": ("to_ref", "to_labe
 _CONTEXT_NAMES = ("ctx", "context")
 
 
-class ActionSpec:
+class ActionSpec(ABC):
     """One kind of action. Subclass it for actions that are not Python functions."""
 
     def __init__(self, name: str, description: str, effect: Effect) -> None:
@@ -33,17 +34,17 @@ class ActionSpec:
         self.targets: dict[str, bool] = {}  # parameters that take an Element: is it required?
         self.builtin = False
 
+    @abstractmethod
     def schema(self) -> dict[str, Any]:
         """The JSON Schema of the action's fields, without `type`."""
-        raise NotImplementedError
 
+    @abstractmethod
     def validate(self, action: Action) -> dict[str, Any]:
         """The action's fields as arguments, or an `ActionError` that says what is wrong."""
-        raise NotImplementedError
 
     def invoke(self, context: ActionContext, arguments: dict[str, Any]) -> Any:
         """Do it. The result, awaited if need be, goes to the model."""
-        raise NotImplementedError
+        raise ActionError(f"{self.name} ends a task, and does nothing to the page")
 
 
 class FunctionAction(ActionSpec):
@@ -91,14 +92,18 @@ class FunctionAction(ActionSpec):
         config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, protected_namespaces=())
         return create_model(self.name, __config__=config, **fields)
 
-    def schema(self) -> dict[str, Any]:
+    @cached_property
+    def _schema(self) -> dict[str, Any]:
         return self._model.model_json_schema()
+
+    def schema(self) -> dict[str, Any]:
+        return self._schema
 
     def validate(self, action: Action) -> dict[str, Any]:
         fields = self._model.model_fields
         # A null counts as left out, except where the field must be given.
-        required = {k: None for k in action.model_extra or {} if k in fields}
-        required = {k: None for k in required if fields[k].is_required()}
+        given = action.model_extra or {}
+        required = {k: None for k, field in fields.items() if k in given and field.is_required()}
         try:
             return vars(self._model.model_validate(required | action.arguments))
         except ValidationError as error:

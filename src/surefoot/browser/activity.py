@@ -26,6 +26,7 @@ class Activity:
         self.count = 0  # goes up whenever something ends, which may set off something else
         self.navigating = False
         self.load_error = ""
+        self.failures = 0
 
     @property
     def expects_tab(self) -> bool:
@@ -41,6 +42,14 @@ class Activity:
     def touch(self) -> None:
         self.count += 1
         self._wake()
+
+    def expect(self, key: str) -> None:
+        """Something that `end` will report."""
+        self._await(key, SCRIPT_S)
+
+    def fail(self, cause: str) -> None:
+        self.load_error = cause
+        self.failures += 1
 
     def expect_tab(self) -> None:
         self._new_tabs.append(time.monotonic() + NEW_TAB_S)
@@ -79,7 +88,7 @@ class Activity:
         self._requested.discard(frame_id)
         if frame_id == self._main_frame:
             self.navigating = False
-        self._end(frame_id)
+        self.end(frame_id)
 
     def on_request(self, event: Event) -> None:
         if event.get("type") in ("Script", "Stylesheet") and event.get("loaderId"):
@@ -87,15 +96,16 @@ class Activity:
 
     def on_request_ended(self, event: Event) -> None:
         if event["requestId"] == self._main_request and "errorText" in event:
-            self.load_error = "" if event.get("canceled") else event["errorText"]
             if event.get("canceled"):  # a download, an empty answer, or our own guard
                 self.on_arrived(self._main_frame)
-        self._end(event["requestId"])
+            else:
+                self.fail(event["errorText"])
+        self.end(event["requestId"])
 
     def _await(self, key: str, seconds: float) -> None:
         self._until[key] = time.monotonic() + seconds
         self._wake()
 
-    def _end(self, key: str) -> None:
+    def end(self, key: str) -> None:
         if self._until.pop(key, None):
             self.touch()

@@ -44,6 +44,7 @@ class Connection:
             "Page.frameDetached": lambda event: activity.on_arrived(event["frameId"]),
             "Page.windowOpen": lambda _: activity.expect_tab(),
             "Page.javascriptDialogClosed": lambda _: tab.on_dialog_closed(),
+            "Page.fileChooserOpened": lambda _: activity.expect("chooser"),
             "Network.requestWillBeSent": activity.on_request,
             "Network.loadingFinished": activity.on_request_ended,
             "Network.loadingFailed": activity.on_request_ended,
@@ -57,7 +58,7 @@ class Connection:
         observer = {"source": observer_source(), "worldName": self._world, "runImmediately": True}
         with suppress(PlaywrightError):  # the tab has closed, which its own event reports
             await asyncio.gather(
-                self.session.send("Page.enable"),
+                self.session.send("Page.enable", {"enableFileChooserOpenedEvent": True}),
                 self.session.send("Runtime.enable"),
                 self.session.send("Page.addScriptToEvaluateOnNewDocument", observer),
                 self.session.send("Network.enable", _NO_BUFFERS),

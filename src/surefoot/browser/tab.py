@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from playwright.async_api import CDPSession, Dialog, Frame, Page, Response
+from playwright.async_api import CDPSession, Dialog, Frame, Page, Request, Response
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import TimeoutError as PlaywrightTimeout
 
@@ -61,6 +61,7 @@ class Tab:
         # Each run that holds the tab says why to stop waiting: a sibling's dialog can block it too.
         self.holders: list[Callable[[], Exception | None]] = []
         self._crashed = False
+        self._following: list[asyncio.Task[None]] = []
         self._waiters: set[asyncio.Future[None]] = set()
         self._connection = Connection(self, session)
         self._frames: dict[Frame, Connection] = {}
@@ -101,7 +102,22 @@ class Tab:
         target = (await session.send("Target.getTargetInfo"))["targetInfo"]
         tab = Tab(page, session, target["targetId"], shared.refs)
         tab.round_trip_s = time.monotonic() - start
+        for request in await page.requests() if page.url != "about:blank" else ():
+            if request.resource_type in ("fetch", "xhr", "script") and not request.failure:
+                tab._await_earlier(request)
         return tab
+
+    def _await_earlier(self, request: Request) -> None:
+        """A request that the page made before we came."""
+
+        async def follow(key: str) -> None:
+            with suppress(PlaywrightError):
+                await request.response()
+            self.activity.end(key)
+
+        key = f"earlier {id(request)}"
+        self.activity.expect(key)
+        self._following.append(asyncio.create_task(follow(key)))
 
     @property
     def url(self) -> str:
@@ -177,7 +193,7 @@ class Tab:
         if not await self.until(lambda: not activity.navigating, activity.seconds_left()):
             self._connection.post("Page.stopLoading", {})
             activity.on_arrived(self.target_id)
-            activity.load_error = f"no answer in {patience.NAVIGATION_S:g} s"
+            activity.fail(f"no answer in {patience.NAVIGATION_S:g} s")
 
     async def document(self) -> Document:
         """The top document."""

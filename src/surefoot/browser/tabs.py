@@ -204,6 +204,7 @@ class Tabs:
 
     def _on_chooser(self, chooser: FileChooser) -> None:
         self.chooser = chooser
+        self.current.activity.end("chooser")
         self._wake_all()
 
     def _on_page(self, page: Page) -> None:

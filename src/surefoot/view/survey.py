@@ -46,8 +46,8 @@ class _Surveyor:
         self._question = question
         self._frames = 0
 
-    async def ask(self, document: Document, depth: int) -> Survey:
-        question = dict(self._question)
+    async def ask(self, document: Document, depth: int, backdrop: Any = None) -> Survey:
+        question = {**self._question, "backdrop": backdrop}
         if depth and question.get("patience"):
             question["patience"] = min(question["patience"], FRAME_PATIENCE_MS)
         answer = await document.survey(question)
@@ -69,8 +69,8 @@ class _Surveyor:
             stale=bool(depth and answer["waited"]),
             screens=tuple(answer.get("screens", (0, 0))),
         )
-        frames = {index: node for index, row in enumerate(answer["lines"]) if (node := _frame(row))}
-        asked = (self._ask_frame(document, node, depth + 1, result) for node in frames.values())
+        frames = {i: frame for i, row in enumerate(answer["lines"]) if (frame := _frame(row))}
+        asked = (self._ask_frame(document, frame, depth + 1, result) for frame in frames.values())
         inner = dict(zip(frames, await asyncio.gather(*asked)))
         for index, row in enumerate(answer["lines"]):
             if index not in frames:
@@ -80,23 +80,23 @@ class _Surveyor:
         return result
 
     async def _ask_frame(
-        self, parent: Document, node: int, depth: int, outer: Survey
+        self, parent: Document, frame: dict[str, Any], depth: int, outer: Survey
     ) -> Survey | None:
         self._frames += 1
         if depth > MAX_FRAME_DEPTH or self._frames > MAX_FRAMES:
             outer.frames_left_out = True
             return None
         try:
-            document = await parent.tab.child_document(parent, node)
-            return await self.ask(document, depth) if document else None
+            document = await parent.tab.child_document(parent, frame["frame"])
+            return await self.ask(document, depth, frame["backdrop"]) if document else None
         except DocumentGone:
             outer.stale = True
             return None
 
 
-def _frame(row: dict[str, Any]) -> int | None:
+def _frame(row: dict[str, Any]) -> dict[str, Any] | None:
     first = next((part for cell in row["cells"] for part in cell), None)
-    return first.get("frame") if isinstance(first, dict) else None
+    return first if isinstance(first, dict) and "frame" in first else None
 
 
 def _line(document: Document, row: dict[str, Any]) -> Line:

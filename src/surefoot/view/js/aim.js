@@ -58,7 +58,8 @@ function reaches(node, hit) {
     .slice(1, 3)
     .find((at) => chain.includes(at));
   if (!wrapper || chain.slice(0, chain.indexOf(wrapper)).some(foreign)) return false;
-  return rectOf(wrapper).height <= Math.max(60, rectOf(element).height + 20);
+  const compact = rectOf(wrapper).height <= Math.max(60, rectOf(element).height + 20);
+  return compact && wrapper !== document.body && encloses(rectOf(wrapper), rectOf(hit), 12);
 }
 
 /** Words for what is in the way. @param {Element | null} hit */

@@ -15,8 +15,8 @@ const ROW = "tr, li, article, [role=row], [role=listitem], [role=article]";
 const DIALOG = "dialog, [role=dialog], [role=alertdialog]";
 const CLOCK =
   /\d+:\d\d:\d\d|\d+\s*(s|secs?|seconds?|m|mins?|minutes?)\b(?= ago| left|$)|just now/gi;
-/** @type {WeakSet<Node>} refused once for their surroundings, which may simply be live */
-const doubted = new WeakSet();
+/** @type {WeakMap<Node, string>} the surroundings that each was last refused for */
+const doubted = new WeakMap();
 
 /** @param {string} text */
 function hash(text) {
@@ -150,7 +150,10 @@ class Homes {
       const repeated = (twins.get(own)?.length ?? 0) > 1 || !!element?.matches(ROW);
       const alike = (leads.get(`${own} ${lead}`)?.length ?? 0) > 1;
       let row = alike ? texts : lead;
-      if (element?.matches(DIALOG)) row = texts.filter((text) => /\p{L}/u.test(text));
+      if (element?.matches(DIALOG))
+        row = isEditable(elementOf(node))
+          ? []
+          : texts.filter((text) => /\p{L}/u.test(text)).slice(0, 2);
       else if (!repeated && isEditable(elementOf(node))) row = [];
       const up = element ? lineage(node).indexOf(element) : -1;
       return {
@@ -181,9 +184,12 @@ function isInItsRow(node, { up, row }) {
 function confirmTarget(number, identity, disturbed) {
   const node = nodeOf(number);
   const same = node && ownHash(node) === identity.own;
-  const excused = node && !identity.repeated && (disturbed || doubted.has(node));
+  // Surroundings that have changed again after a fresh look are simply live, as a ticker is.
+  const live = node && doubted.has(node) && doubted.get(node) !== String(identity.row);
+  const inDialog = node && lineage(node)[identity.up]?.matches(DIALOG);
+  const excused = !identity.repeated && (live || (disturbed && !inDialog));
   if (same && (excused || isInItsRow(node, identity))) return { node: number };
-  if (same) doubted.add(node);
+  if (same) doubted.set(node, String(identity.row));
   const twins = [];
   for (const other of identity.unique ? descendants(document.documentElement) : []) {
     if (!(other instanceof Element || other instanceof Text) || !elementOf(other).checkVisibility())

@@ -21,8 +21,7 @@ class Lines {
   open = null;
   /** @type {Map<Piece, Control>} a card's ref stands in the place of its first text */
   leads = new Map();
-  /** @type {Control[]} */
-  controls = [];
+
   length = 0;
   kind = "text";
   level = 0;
@@ -206,16 +205,20 @@ class Lines {
     const opens = box.role === "scrollable" || (valued && nested && !isEditable(element));
     const seen = valued ? "" : seenText(walk, box);
     let content = tidy(seen);
-    const lead =
-      !valued && (nested || content.length > MAX_NAME) ? plainPieces(walk, box)[0] : undefined;
+    if (!valued && !content && !nested && isBlank(box)) return true;
+    // A row keeps its columns, and a card its lines.
+    const large =
+      !valued && (nested || content.length > MAX_NAME || element.matches("tr, [role=row]"));
+    const lead = large ? plainPieces(walk, box)[0] : undefined;
     const leads = lead && lead.text.length <= MAX_LINE && !box.control;
-    if (!valued && (nested || content.length > MAX_NAME)) content = leads ? tidy(lead.text) : "";
+    if (large && !(box.control && content.length <= MAX_NAME))
+      content = leads ? tidy(lead.text) : "";
 
     const control = { box, names: namesOf(walk, box, content), content };
     const firstLine = tidy(seen.split("\n").find((line) => line.trim()));
     if (firstLine && content.startsWith(firstLine) && firstLine !== content)
       control.names.push(firstLine);
-    this.controls.push(control);
+
     if (leads) {
       this.leads.set(lead, control);
       return false;
@@ -228,7 +231,7 @@ class Lines {
         if ("element" in child && (child.role || hasControls(child))) this.box(child);
       return true;
     }
-    return valued ? !opens : !nested && tidy(seen).length <= MAX_NAME;
+    return valued ? !opens : !large;
   }
 
   /** A small picture's short text, such as a tick's "Yes", is what a person reads from it. @param {Box} box */
@@ -269,6 +272,22 @@ class Lines {
       });
     });
   }
+}
+
+/** A control whose text cannot be seen, and that draws nothing else, cannot be seen at all.
+ * @param {Box} box */
+function isBlank(box) {
+  /** @param {Box | Piece} item @returns {boolean} */
+  const draws = (item) =>
+    "element" in item &&
+    ((item.shown &&
+      !!(paintOf(item.element, item.sight) || parseFloat(item.sight.style.borderTopWidth))) ||
+      item.sight.style.maskImage !== "none" ||
+      ["::before", "::after"].some((at) => getComputedStyle(item.element, at).content !== "none") ||
+      item.children.some(draws));
+  const { element } = box;
+  const named = box.control || element.matches("input, [aria-label], [aria-labelledby], [title]");
+  return !named && !!tidy(element.textContent) && !draws(box);
 }
 
 /** A low flex or grid box reads as one line. @param {Box} box */

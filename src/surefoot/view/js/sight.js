@@ -16,6 +16,7 @@
  * @property {number} opacity
  * @property {number[]} layer its place in the painting order; compare with `isAbove`
  * @property {number[]} stack the same for its stacking context
+ * @property {Element | null} stacker the element that makes that context
  * @property {number[] | null} backdrop the colour behind it; null for a picture
  * @property {boolean} floats it stays in place when the page scrolls
  * @property {boolean} stencil a background shows through its letters
@@ -28,6 +29,9 @@
 
 const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
 const FAINT = 0.08;
+
+/** @type {number[] | null} a frame without a background shows its parent's */
+let behindFrame = null;
 
 /** @returns {Sight} */
 function pageSight() {
@@ -52,8 +56,8 @@ function pageSight() {
     opacity: 1,
     layer: [-0.5],
     stack: [],
-    // A frame without a background shows its parent's, so only its own colours are known.
-    backdrop: window === top || /^rgb\(0, 0, 0\)$/.test(body.color) ? canvas : null,
+    stacker: null,
+    backdrop: window === top || dark ? canvas : behindFrame,
     floats: false,
     stencil: false,
     style,
@@ -113,10 +117,12 @@ function sightOf(element, style, rect, outer, order, wheeled) {
   if (/gradient/.test(maskImage) && !/rgb\(|url\(|, 0\.\d+\)/.test(maskImage)) return null;
 
   const ranked = zIndex !== "auto" && (positioned || /flex|grid/.test(outer.style.display));
-  const grouped = transformed || opacity !== "1" || filter !== "none";
+  const grouped = transformed || opacity !== "1" || filter !== "none" || style.isolation !== "auto";
   if (positioned || ranked || grouped) {
     const place = [...sight.stack, ranked ? +zIndex : 0, order];
-    if (ranked || grouped || position === "fixed" || position === "sticky") sight.stack = place;
+    if (ranked || grouped || position === "fixed" || position === "sticky") {
+      [sight.stack, sight.stacker] = [place, element];
+    }
     sight.layer = [...place, -0.5];
   }
 
@@ -324,6 +330,14 @@ function paintOf(element, sight) {
     style.backgroundImage !== "none"
   ) {
     return { element, sight, colour: null, opaque: false };
+  }
+  if (element instanceof SVGGeometryElement && style.fill !== "none") {
+    return {
+      element,
+      sight,
+      colour: style.fill.startsWith("url") ? null : colourOf(style.fill),
+      opaque: false,
+    };
   }
   const colour = colourOf(style.backgroundColor);
   return colour[3] ? { element, sight, colour, opaque: colour[3] * sight.opacity >= 0.98 } : null;

@@ -5,6 +5,7 @@
  * @property {"view" | "all" | "label" | "find" | "count"} kind
  * @property {string} [text] the label, or the text to find
  * @property {number} [patience] milliseconds to let the page settle first
+ * @property {number[] | null} [backdrop] the colour behind a frame
  */
 
 const MAX_ELEMENTS = 500000;
@@ -15,7 +16,8 @@ const MAX_FOUND = 20;
 const pins = new WeakMap();
 
 /** @param {Question} question @returns {Promise<unknown[]>} the answer, then possible hosts of closed roots */
-async function survey({ kind, text = "", patience }) {
+async function survey({ kind, text = "", patience, backdrop = null }) {
+  behindFrame = backdrop;
   const rest = patience ? await settle(patience) : { waited: false, loading: false };
   const count = document.getElementsByTagName("*").length;
   if (count > MAX_ELEMENTS) return [JSON.stringify({ tooLarge: count, limit: MAX_ELEMENTS })];
@@ -268,7 +270,7 @@ function exportRows(walk, rows, kind) {
           Array.isArray(run)
             ? textOfRun(run)
             : "frame" in run
-              ? { frame: numberOf(run.frame.element) }
+              ? { frame: numberOf(run.frame.element), backdrop: run.frame.sight.backdrop }
               : exportControl(run, row),
         )
         .filter(Boolean),

@@ -216,7 +216,11 @@ class Walk {
     if (!measures(showing, 1.5) || showing.bottom - showing.top < 4) return null;
     if (parseFloat(style.fontSize) < 4 && !(parent.element instanceof SVGElement)) return null;
     if (style.getPropertyValue("-webkit-text-security") !== "none") return null;
-    const text = rect.bottom < region.reach.bottom + 8 ? node.data : unclipped(node, region.reach);
+    // An ellipsis tells a person that a short text goes on, and hovering or opening it shows the rest.
+    const abridged = node.length <= MAX_NAME && hasEllipsis(parent);
+    const whole =
+      abridged || (rect.bottom < region.reach.bottom + 8 && rect.right < region.reach.right + 8);
+    const text = whole ? node.data : unclipped(node, region.reach);
     this.characters += text.length;
     return { node, text, rect, parent };
   }
@@ -282,7 +286,7 @@ class Walk {
     const middle = centreOf(rect);
     const spot = { left: middle.x, right: middle.x, top: middle.y, bottom: middle.y };
     const near = (this.paints.get(Math.floor(middle.y / BAND)) ?? []).filter(
-      (paint) => encloses(paint.sight.rect, spot) && !paint.element.contains(element),
+      (paint) => encloses(paint.sight.rect, spot) && !isGroundOf(paint, element),
     );
     const covered = near.some(
       ({ sight: cover, opaque }) =>
@@ -301,21 +305,38 @@ class Walk {
     if (ink[3] <= FAINT) return false;
     // Its own background, where it has one, hides whatever else is there.
     if (colourOf(sight.style.backgroundColor)[3] >= 0.98) return false;
-    const inSvg = element instanceof SVGElement;
     return (
-      inSvg || near.some((paint) => standsOut(ink, paint.colour)) || hasPaintedPseudo(element, ink)
+      near.some((paint) => !paint.element.contains(element) && standsOut(ink, paint.colour)) ||
+      hasPaintedPseudo(element, ink)
     );
   }
 }
 
-/** The lines of a text that its box does not cut off. @param {Text} node @param {Rect} reach */
+/** The page and a stacking context paint their backgrounds under all that is in them.
+ * @param {Paint} paint @param {Element} element */
+function isGroundOf({ element: painted, sight }, element) {
+  const ground =
+    sight.stacker === painted || painted === document.body || !painted.parentNode?.parentNode;
+  return ground && painted.contains(element);
+}
+
+/** @param {Box | null} box @returns {boolean} */
+function hasEllipsis(box) {
+  if (!box) return false;
+  const { style } = box.sight;
+  if (style.textOverflow === "ellipsis" || style.webkitLineClamp !== "none") return true;
+  return isInline(box) && hasEllipsis(box.parent);
+}
+
+/** The part of a text that its box does not cut off. @param {Text} node @param {Rect} reach */
 function unclipped(node, reach) {
   let [low, high] = [0, node.length];
   while (low < high) {
     const middle = (low + high) >> 1;
     ruler.setStart(node, middle);
     ruler.setEnd(node, node.length);
-    if (ruler.getBoundingClientRect().top >= reach.bottom - 3) high = middle;
+    const rest = ruler.getBoundingClientRect();
+    if (rest.top >= reach.bottom - 3 || rest.left >= reach.right - 1) high = middle;
     else low = middle + 1;
   }
   return low < node.length ? `${node.data.slice(0, low).trimEnd()}…` : node.data;

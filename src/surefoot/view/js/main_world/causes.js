@@ -61,9 +61,17 @@
     const request = patience === undefined;
     const until = now() + (patience ?? (cause.byInput ? INPUT_REQUEST : FIRST_REQUEST));
     const work = { cause, until, request, key };
-    if (pending.length > 500) pending = pending.filter((other) => other.until > now()).slice(-250);
-    if (!cause.idle) pending.push(work);
+    if (pending.length > 1000) prune();
+    if (!cause.idle) pending[pending.length] = work;
     return work;
+  }
+
+  function prune() {
+    const [all, time] = [pending, now()];
+    pending = [];
+    for (let i = all.length > 1000 ? 500 : 0; i < all.length; i++) {
+      if (all[i].until > time || all[i].request) pending[pending.length] = all[i];
+    }
   }
 
   /** @param {Work | undefined} work */
@@ -209,11 +217,14 @@
 
   /** @param {any} event Its detail is the time before which work does not count. */
   function onWorkQuestion(event) {
-    const time = now();
-    pending = pending.filter((work) => work.until > time || work.request);
-    const busy = pending.some((work) => work.until > time && work.cause.root >= event.detail);
-    const overdue = pending.some((work) => work.request && work.cause.root >= lastInput);
-    reply("work", busy ? "busy" : overdue ? "overdue" : "quiet");
+    prune();
+    let state = "quiet";
+    for (let i = 0; i < pending.length && state !== "busy"; i++) {
+      const { until, request, cause } = pending[i];
+      if (until > now() && cause.root >= event.detail) state = "busy";
+      else if (request && cause.root >= lastInput) state = "overdue";
+    }
+    reply("work", state);
   }
 
   /** @type {((target: EventTarget) => Record<string, unknown[]>) | undefined} */
@@ -222,12 +233,14 @@
   function onListenerQuestion(event) {
     if (!listenersOf) return;
     const target = apply(composedPath, event, [])[0];
-    const types = Object.keys(listenersOf(target)).join(" ");
+    const listeners = listenersOf(target);
+    let answer = "";
+    for (const type in listeners) if (typeof listeners[type] === "object") answer += `${type} `;
     // Inside a closed root, this corrects the answer that the window gave about the host.
-    if (!types && event.currentTarget === page) return;
+    if (!answer && event.currentTarget === page) return;
     const delegated = page.jQuery?._data?.(target, "events")?.click ?? [];
-    const selectors = delegated.map((/** @type {any} */ entry) => entry.selector ?? "");
-    reply("listeners", [types, ...selectors].join("\n"));
+    for (let i = 0; i < delegated.length; i++) answer += `\n${delegated[i].selector ?? ""}`;
+    reply("listeners", answer);
   }
 
   /** @param {Event} event */
@@ -250,10 +263,13 @@
     }
   }
   attach();
-  // document.open() removes every listener of the window.
-  new MutationObserver(attach).observe?.(document, { childList: true });
 
   /** @param {typeof listenersOf} lent The inspector's getEventListeners. */
   const lend = (lent) => (listenersOf = lent);
   Object.defineProperty(page, KEY, { value: Object.freeze({ lend, answerIn }) });
+
+  // document.open() removes every listener of the window.
+  if (page.MutationObserver?.prototype?.observe) {
+    new MutationObserver(attach).observe(document, { childList: true });
+  }
 })();
