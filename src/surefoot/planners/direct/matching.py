@@ -12,7 +12,7 @@ from surefoot.placeholders import fill
 from surefoot.planners.direct.grammar import Command, quote
 from surefoot.planners.direct.phrases import Label, Target
 from surefoot.planners.direct.rules import Reading
-from surefoot.planners.direct.vocabulary import CONTAINERS, FIELDS, TEXT
+from surefoot.planners.direct.vocabulary import CONTAINERS, FIELDS, ROLES, TEXT
 from surefoot.results import Action
 from surefoot.view.elements import Element, View, normalise
 
@@ -87,7 +87,7 @@ class Matcher:
             and self._is_placed(element, target)
             and self._offers(element, reading, target)
         ]
-        if found and not target.label and target.roles == {"searchbox"}:
+        if found and not target.label and target.roles == ROLES["search box"]:
             # Many a search box is an ordinary field, beside a filter that has the role.
             elements = await self._carrying(None)
             found += [e for e in elements if e.role in FIELDS - target.roles and _is_for_search(e)]
