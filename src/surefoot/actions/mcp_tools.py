@@ -12,6 +12,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from typing import IO, TYPE_CHECKING, Any, TextIO, cast
 
 from surefoot.actions.context import ActionContext
+from surefoot.actions.executor import Executor
 from surefoot.actions.mcp_config import ServerConfig
 from surefoot.actions.registry import ActionSpec, Registry
 from surefoot.errors import ActionError, SurefootError, UsageError
@@ -80,23 +81,21 @@ def _as_text(block: ContentBlock, context: ActionContext) -> str:
 
 
 @asynccontextmanager
-async def with_mcp_tools(
-    registry: Registry, configs: Sequence[ServerConfig]
-) -> AsyncIterator[Registry]:
-    """The registry with the servers' tools added. Leaving ends the servers that it started."""
+async def mcp_tools(executor: Executor, configs: Sequence[ServerConfig]) -> AsyncIterator[None]:
+    """Add the servers' tools to the executor's actions. Leaving ends the servers that it began."""
     if configs:
         await asyncio.to_thread(importlib.import_module, "mcp")  # slow, and the page is live
     servers = [_Server(config) for config in configs]
     try:
         for server in servers:
             tools = await server.tools()
-            if taken := [tool.name for tool in tools if tool.name in registry]:
+            if taken := [tool.name for tool in tools if tool.name in executor.registry]:
                 raise UsageError(
                     f"The MCP server {server.label} has a tool called {taken[0]!r}, as has another "
                     f'action. Leave it out with "exclude": {json.dumps(taken)}.'
                 )
-            registry = Registry([*registry, *tools])
-        yield registry
+            executor.registry = Registry([*executor.registry, *tools])
+        yield
     finally:
         if servers:
             await asyncio.wait([server.end() for server in servers])

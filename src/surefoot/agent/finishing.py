@@ -6,17 +6,25 @@ from typing import Any
 
 from surefoot.actions.context import ActionContext
 from surefoot.actions.outcome import Outcome
+from surefoot.actions.registry import FunctionAction
 from surefoot.agent.hooks import hook
 from surefoot.agent.options import TaskParams
 from surefoot.errors import ActionError, Stop
+from surefoot.extraction import Extractor
+from surefoot.models.config import ModelChoice
+from surefoot.models.meter import Meter
 from surefoot.planners.finish import OutputSchema, finish_action
 from surefoot.results import Action, AgentAction
 
 
 class Finisher:
-    def __init__(self, params: TaskParams) -> None:
+    def __init__(
+        self, params: TaskParams, choice: ModelChoice | None = None, meter: Meter | None = None
+    ) -> None:
         self.schema = OutputSchema(params.get("output_schema"))
         self.action = finish_action(self.schema)
+        self.extractor = Extractor(self.schema, choice, meter)  # keeps data that it may refer to
+        self.actions = [FunctionAction(self.extractor.extract), self.action]
         self.ending: Stop | None = None  # set once a finish has been accepted
         self.output: Any = None
         self._wants_text = "output_schema" not in params
@@ -27,7 +35,7 @@ class Finisher:
         record = AgentAction(type="finish", reasoning=reason)
         redacted = Action(type="finish", **context.vault.redact_data(action.arguments))
         try:
-            fields = self.action.validate(redacted)
+            fields = self.action.validate(self.extractor.fill(redacted))
             message = record.text = fields["message"]
             if fields["success"]:
                 output = (fields["output"] or message) if self._wants_text else fields["output"]

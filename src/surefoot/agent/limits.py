@@ -30,13 +30,16 @@ class Limits:
         self._turns = self._actions = self._invalid_replies = self._failed_steps = 0
         self._circles = _Circles()
 
-    def count_model_turn(self) -> None:
+    def check_cost(self) -> None:
         if self._max_cost and (usage := self._meter.usage):
             if usage.cost_usd is None:
                 raise Stop("budget", "The server reported no usage, so max_cost_usd cannot hold.")
             if usage.cost_usd >= self._max_cost:
                 limit = f"the cost limit (max_cost_usd) of ${self._max_cost}"
                 raise Stop("budget", f"Not done within {limit}: ${usage.cost_usd:.4f} is spent.")
+
+    def count_model_turn(self) -> None:
+        self.check_cost()
         if self._turns >= self._max_turns:
             raise Stop(
                 "step_limit", f"Not done within the step limit (max_steps) of {self._max_turns}."

@@ -27,6 +27,8 @@ class Loop:
 
     async def run(self) -> Stop:
         """The ending that a step led to. Limits and faults between steps raise theirs."""
+        extractor = self.finisher.extractor
+        extractor.executor, extractor.before_request = self.executor, self._before_extra_request
         while True:
             await self.control.checkpoint()
             try:
@@ -41,6 +43,10 @@ class Loop:
             if ending := ending or self.finisher.ending:
                 return ending
             self.limits.count_step(step)
+
+    async def _before_extra_request(self) -> None:
+        await self.control.checkpoint()
+        self.limits.check_cost()
 
     async def _act(self, step: StepReport) -> Stop | None:
         """Run the step's actions in order, as far as they work."""
@@ -69,4 +75,5 @@ class Loop:
 
     def _changes_something(self, action: Action) -> bool:
         registry = self.executor.registry
-        return action.type in registry and registry[action.type].effect != "read"
+        clicks = action.type == "extract" and "next_page" in action.arguments
+        return clicks or (action.type in registry and registry[action.type].effect != "read")

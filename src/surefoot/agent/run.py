@@ -10,6 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from surefoot.actions.mcp_config import check_servers
+from surefoot.actions.mcp_tools import mcp_tools
 from surefoot.agent.control import Control
 from surefoot.agent.finishing import Finisher
 from surefoot.agent.hooks import describe, hook
@@ -42,7 +44,8 @@ _STATUS = {"done": TaskStatus.COMPLETED, "cancelled": TaskStatus.CANCELLED}
 def prepare(given: Mapping[str, Any]) -> AgentOptions:
     """Check an agent's options, and import its model's SDK while the browser gets ready."""
     options = check_options(given)
-    registry_for(options, [Finisher({}).action])
+    registry_for(options, Finisher({}).actions)
+    check_servers(options.get("mcp_servers", ()))
     Vault(options.get("secrets"))
     SitePolicy(options.get("allowed_domains"))
     # A fault in the environment's model counts only if no agent names another.
@@ -63,16 +66,16 @@ class Run:
         self._options = options
         self._params = check_params(params)
         self._choice = _choose_model(options, self._params)
-        self._finisher = Finisher(self._params)
+        self._meter = Meter()
+        self._finisher = Finisher(self._params, self._choice, self._meter)
         self._workspace = Workspace(
             start,
             options,
             self._params,
             instruction=self._instruction,
-            extra_actions=[self._finisher.action],
+            extra_actions=self._finisher.actions,
         )
         self._vault = self._workspace.vault
-        self._meter = Meter()
         self.debug = None
         if options.get("debug"):
             root = Path(self._params.get("debug_dir", "debug")).expanduser()
@@ -123,6 +126,7 @@ class Run:
         async with (
             self.control.interruptible(),
             self._workspace.open() as executor,
+            mcp_tools(executor, check_servers(options.get("mcp_servers", ()))),
             assemble(self._instruction, options, params, executor, self._choice, meter) as lineup,
         ):
             limits = Limits(options, params, meter)
@@ -165,8 +169,8 @@ def _owning_up(ending: Stop, lost_downloads: list[str]) -> Stop:
 
 
 def _choose_model(options: AgentOptions, params: TaskParams) -> ModelChoice | None:
-    if options.get("mode") == "cua" or options.get("mcp_servers") or "recording" in params:
-        raise UsageError('mode="cua", mcp_servers and recording are not available in this build.')
+    if options.get("mode") == "cua" or "recording" in params:
+        raise UsageError('mode="cua" and recording are not available in this build.')
     choice = resolve_model(options.get("model"))
     if choice and "max_cost_usd" in params and not choice.priced():
         raise UsageError(

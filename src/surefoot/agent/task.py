@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Generator
+from contextvars import ContextVar, copy_context
 from pathlib import Path
 from typing import Any
 
 from surefoot.agent.run import Run
 from surefoot.errors import Stop
 from surefoot.results import AgentResult, TaskStatus
+
+_WITHIN: ContextVar[tuple[str, ...]] = ContextVar("tasks", default=())  # ids, outermost first
 
 
 class Task:
@@ -19,7 +22,11 @@ class Task:
         self.id = run.id
         self._control = run.control
         self._debug = run.debug
-        self._runner = asyncio.create_task(run.execute(), name=f"surefoot-{run.id}")
+        context = copy_context()
+        context.run(_WITHIN.set, (*_WITHIN.get(), run.id))
+        self._runner = asyncio.create_task(
+            run.execute(), name=f"surefoot-{run.id}", context=context
+        )
         self._runner.add_done_callback(lambda _: self)  # the handle lives as long as the work
 
     @property
@@ -38,7 +45,7 @@ class Task:
 
     def is_caller(self) -> bool:
         """Whether the code that asks is running within this task."""
-        return asyncio.current_task() is self._runner
+        return self.id in _WITHIN.get()
 
     def pause(self) -> TaskStatus:
         """Hold before the next action or model call. A reply that is on its way is kept."""

@@ -36,6 +36,8 @@ class Start:
     present: Callable[[Page], Any] = lambda page: page  # wraps a page for the user's own code
     # Told of the tab that the work ended on, and of the home to carry over to it.
     ended_on: Callable[[Page, tuple[str, ...]], None] = lambda page, home: None
+    # False when another model wrote the instruction: then the sites that it names get no secrets.
+    user_instructs: bool = True
 
 
 class Workspace:
@@ -60,7 +62,8 @@ class Workspace:
         self.lost_downloads: list[str] = []
 
         # Variables are left unfilled: a value from a row of data names no site.
-        self.home = tuple(dict.fromkeys([*start.home, *addresses_in(instruction)]))
+        named = addresses_in(instruction) if start.user_instructs else ()
+        self.home = tuple(dict.fromkeys([*start.home, *named]))
         self.vault = Vault(options.get("secrets"), self.home)
         self.policy = SitePolicy(
             options.get("allowed_domains"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,6 +13,9 @@ from playwright.async_api import Browser, BrowserContext, Playwright, StorageSta
 from playwright.async_api import Error as PlaywrightError
 
 from surefoot.errors import BrowserError
+
+# The sync API lends its Playwright to the work that it runs, so that its pages have a sync form.
+LENT_PLAYWRIGHT: ContextVar[Playwright | None] = ContextVar("playwright", default=None)
 
 
 @dataclass
@@ -40,9 +44,10 @@ class BrowserProvider(ABC):
 
 @asynccontextmanager
 async def open_session(provider: BrowserProvider) -> AsyncIterator[Session]:
+    borrowed = LENT_PLAYWRIGHT.get()
     # Playwright's driver closes its browsers when its pipe to us does, so also after kill -9.
     try:
-        playwright = await async_playwright().start()
+        playwright = borrowed or await async_playwright().start()
     except NotImplementedError:
         raise BrowserError(
             "This event loop cannot start processes, as is usual in notebooks on Windows. "
@@ -53,7 +58,8 @@ async def open_session(provider: BrowserProvider) -> AsyncIterator[Session]:
         async with provider.connect(playwright) as session:
             yield session
     finally:
-        await playwright.stop()
+        if not borrowed:
+            await playwright.stop()
 
 
 def cause_of(error: PlaywrightError) -> str:

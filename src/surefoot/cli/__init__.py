@@ -9,12 +9,13 @@ import typer
 
 from surefoot.cli import terminal
 from surefoot.cli.command import as_command
+from surefoot.cli.extract import extract
 from surefoot.cli.install import install
 from surefoot.cli.login import login
 from surefoot.cli.look import look
 from surefoot.cli.run import run
 
-COMMANDS = (run, look, login, install)
+COMMANDS = (run, look, extract, login, install)
 
 
 def main() -> None:

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Option
 
+from surefoot.actions.mcp_config import read_servers
 from surefoot.actions.outcome import ApprovalRequest
 from surefoot.agent.options import AgentOptions, TaskParams
 from surefoot.browser.launch import LocalOptions
@@ -54,9 +55,15 @@ class ModelFlags:
     vision: Annotated[
         bool, _flag("Model", "--vision", None, "Add a screenshot to the text at every step.")
     ] = False
+    mcp: Annotated[
+        Path | None, _flag("Model", "--mcp", "FILE", "Offer the tools of these mcpServers (JSON).")
+    ] = None
 
     def options(self) -> AgentOptions:
-        return AgentOptions(model=self.model, mode=self.mode, vision=self.vision)
+        servers = read_servers(self.mcp) if self.mcp else []
+        return AgentOptions(
+            model=self.model, mode=self.mode, vision=self.vision, mcp_servers=servers
+        )
 
 
 @dataclass

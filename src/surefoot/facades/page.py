@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import logging
+import warnings
 from collections.abc import Mapping
-from typing import Any, Unpack
+from typing import Any, TypeVar, Unpack, overload
 
 from playwright.async_api import Page as PlaywrightPage
 from playwright.async_api import Response
 
+from surefoot.agent.extracting import Extraction
 from surefoot.agent.options import AgentOptions, TaskParams
 from surefoot.agent.run import Run, prepare
 from surefoot.agent.task import Task
@@ -18,6 +21,9 @@ from surefoot.results import AgentResult
 from surefoot.view.elements import View
 
 PERFORM_STEPS = 5
+
+T = TypeVar("T")
+logger = logging.getLogger(__name__)
 
 
 class Page(PlaywrightPage):
@@ -48,6 +54,44 @@ class Page(PlaywrightPage):
         """Do one small thing, such as "click Save". Raises `TaskFailedError` if it is not done."""
         params.setdefault("max_steps", PERFORM_STEPS)
         return (await self.ai(instruction, **params)).raise_for_status()
+
+    @overload
+    async def extract(
+        self,
+        instruction: str,
+        schema: type[T],
+        *,
+        next_page: str | None = None,
+        max_pages: int | None = None,
+    ) -> T: ...
+    @overload
+    async def extract(
+        self,
+        instruction: str,
+        schema: Any = None,
+        *,
+        next_page: str | None = None,
+        max_pages: int | None = None,
+    ) -> Any: ...
+    async def extract(
+        self,
+        instruction: str,
+        schema: Any = None,
+        *,
+        next_page: str | None = None,
+        max_pages: int | None = None,
+    ) -> Any:
+        """Data from the whole page: the validated object, or text when there is no schema.
+
+        It changes nothing, except that it clicks `next_page` until the listing ends. It raises
+        when it fails, and warns of what it left unread, such as the pages past `max_pages`.
+        """
+        extraction = Extraction(self._options, instruction, schema, next_page, max_pages)
+        data = await extraction.run(workspace_on(self))
+        for gap in extraction.gaps:
+            logger.warning("%s", gap)
+            warnings.warn(gap, stacklevel=2)
+        return data
 
     async def observe(self) -> View:
         """The page as a model would see it; `.text` is what the model reads."""
