@@ -124,7 +124,8 @@ async def test_a_long_page_is_cut_and_find_reaches_the_rest(hands_on):
 
 async def test_a_fixed_box_inside_a_far_part_is_shown(hands_on):
     filler = "<p>Words and more words that fill a line.</p>" * 2000
-    bar = '<div style="position:fixed;inset:auto 0 0;height:80px"><button>OK</div>'
+    style = "position:fixed;inset:auto 0 0;height:80px"
+    bar = f'<div style="{style}"><button>OK</button></div>'
     hands = await hands_on(f"{filler}<footer>End {bar}</footer>")
     assert 'button "OK"' in hands.text
 

@@ -33,6 +33,7 @@ class ActionContext:
     # Turns a Playwright page into the kind that the user's own code expects.
     present: Callable[[Page], Any] = lambda page: page
     cursor: tuple[float, float] | None = None  # where the pointer last went
+    held: dict[str, Tab] = field(default_factory=dict)  # keys and buttons that are down
     # The running action adds to it: where the pointer went, an image, extracted data.
     outcome: Outcome = field(init=False, repr=False)
 

@@ -24,7 +24,9 @@ _FORMATS = {
     "color": "#336699",
     "range": "7",
 }
-_COPYING = re.compile(r"(Control|Meta).*\+(c|x|Insert)$|Shift\+Delete$", re.I)
+_COPYING = re.compile(
+    r"(?=.*(Control|Meta))(.*\+)?(key)?(c|x|Insert)(\+|$)|(?=.*Shift).*Delete", re.I
+)
 _MAX_SLIDER_KEYS = 500
 
 
@@ -136,7 +138,8 @@ async def press(ctx: ActionContext, keys: str, target: Element | None = None) ->
         await pointer.confirm(ctx, target)
         if not await target.document.call("giveFocus", target.node):
             raise ActionError("it cannot take the focus")
-    for chord in keyboard.chords(ctx.fill(keys)):
+    mac = "+" in keys and await (await ctx.tab.document()).call("isMac")
+    for chord in keyboard.chords(ctx.fill(keys), mac):
         await refuse_copying_secrets(ctx, chord)
         await keyboard.press(ctx.tab, chord)
     return ""
@@ -144,7 +147,7 @@ async def press(ctx: ActionContext, keys: str, target: Element | None = None) ->
 
 async def refuse_copying_secrets(ctx: ActionContext, chord: str) -> None:
     """The clipboard would carry a secret to any other site."""
-    if ctx.vault and _COPYING.search(chord):
+    if ctx.vault and _COPYING.match(chord):
         document, _ = await ctx.viewer.locate(None)
         if ctx.vault.spans(await document.call("selectedText")) or await document.call(
             "isInSecret"

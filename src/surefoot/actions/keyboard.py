@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import sys
 from collections.abc import Awaitable, Iterator
 from typing import Any
 
@@ -52,7 +51,7 @@ def key_name(name: str) -> str:
     return _KEY_NAMES.get(plain) or (plain.upper() if re.fullmatch(r"f\d+", plain) else name)
 
 
-def chords(keys: str) -> list[str]:
+def chords(keys: str, mac: bool = False) -> list[str]:
     """ "ctrl+a Delete" is two presses."""
     keys = re.sub(r"(?<=\w)\s*\+\s*(?=\S)", "+", keys.strip()) or "Space"
     single = key_name(keys) in _KEY_NAMES.values()
@@ -61,7 +60,7 @@ def chords(keys: str) -> list[str]:
         *held, key = map(key_name, re.split(r"(?<=[^+])\+(?=.)", chord))
         key = key.lower() if held and len(key) == 1 and "Shift" not in held else key
         # People and models say Control for the editing shortcuts that macOS puts on Command.
-        if sys.platform == "darwin" and held == ["Control"] and key in "acvxz":
+        if mac and held == ["Control"] and key in "acvxz":
             held = ["Meta"]
         presses.append("+".join([*held, key]))
     return presses

@@ -18,7 +18,10 @@ _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)
 
 
 class Downloads:
-    def __init__(self, folder: Path, notify: Callable[[str], None]) -> None:
+    def __init__(
+        self, folder: Path, notify: Callable[[str], None], redact: Callable[[str], str]
+    ) -> None:
+        self._redact = redact
         self._folder = folder.absolute()
         self._notify = notify
         self._saving: dict[asyncio.Task[None], Download] = {}
@@ -26,7 +29,7 @@ class Downloads:
         self.lost: list[str] = []  # why each could not be kept
 
     def keep(self, download: Download) -> None:
-        self._notify(f"Downloading {safe_name(download.suggested_filename)}.")
+        self._notify(f"Downloading {self._name(download)}.")
         task = asyncio.create_task(self._save(download))
         self._saving[task] = download
         task.add_done_callback(self._saving.pop)
@@ -38,11 +41,11 @@ class Downloads:
                 await asyncio.wait(self._saving, timeout=seconds)
         finally:
             for task, download in list(self._saving.items()):
-                self.lost.append(f"{safe_name(download.suggested_filename)} did not finish")
+                self.lost.append(f"{self._name(download)} did not finish")
                 task.cancel()
 
     async def _save(self, download: Download) -> None:
-        name = safe_name(download.suggested_filename)
+        name = self._name(download)
         path = None
         try:
             path = self._reserve(name)
@@ -54,6 +57,9 @@ class Downloads:
         finally:
             if path and path not in self.saved:
                 path.unlink(missing_ok=True)
+
+    def _name(self, download: Download) -> str:
+        return safe_name(self._redact(download.suggested_filename))
 
     def _reserve(self, name: str) -> Path:
         """Creating the file claims its name, also against other processes."""

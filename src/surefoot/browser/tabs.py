@@ -24,7 +24,14 @@ _LEAVING_S = 2.0
 
 
 class Tabs:
-    def __init__(self, page: Page, *, downloads_dir: Path, adopt_others: bool = False) -> None:
+    def __init__(
+        self,
+        page: Page,
+        *,
+        downloads_dir: Path,
+        adopt_others: bool = False,
+        redact: Callable[[str], str] = str,
+    ) -> None:
         self._first = page
         self._adopt_others = adopt_others
         self._tabs: list[Tab] = []
@@ -36,7 +43,7 @@ class Tabs:
         self._blocked = ""
         self._opened = 0
         self._fault: BrowserError | None = None
-        self.kept = downloads.Downloads(downloads_dir, self.notify)
+        self.kept = downloads.Downloads(downloads_dir, self.notify, redact)
         self.on_new: list[Callable[[Tab], None]] = []
         self.dialogs_in_a_row = 0
         self.chooser: FileChooser | None = None

@@ -120,7 +120,7 @@ def _laid_out(line: Line, cells: list[str]) -> str:
 
 def _place(element: Element) -> str:
     """The first words of an element's row or card, or else its section."""
-    others = [text for text in element.row if text != element.name]
+    others = [text for text in element.row if text != element.name and any(map(str.isalnum, text))]
     return " ".join(others[:2]) or (element.section if element.section != element.name else "")
 
 

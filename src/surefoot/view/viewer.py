@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import hashlib
+import itertools
 import re
 import time
 from contextlib import suppress
@@ -93,15 +94,24 @@ class Viewer:
         found = await self._ask("find", text)
         if found is None:
             raise DialogOpened
-        self.remember([element for line in found.lines for element in line.elements])
-        return found.lines, found.found
+        # A match inside a secret would let the model read it letter by letter.
+        lines = [line for line in found.lines if not self._matches_a_secret(line, text)]
+        self.remember([element for line in lines for element in line.elements])
+        return lines, found.found - len(found.lines) + len(lines)
+
+    def _matches_a_secret(self, line: Line, text: str) -> bool:
+        labels = [[*e.aliases, *e.states.get("options", ())] for e in line.elements]
+        written = " ".join([line.text, *itertools.chain(*labels)])
+        redacted = self.vault.redact(written)
+        return redacted != written and text.casefold() not in redacted.casefold()
 
     async def shows(self, text: str) -> bool:
+        if dialog := self.tabs.current.dialog:
+            return text.casefold() in self.vault.redact(dialog.message).casefold()
+        if self.vault:
+            return bool((await self.find(text))[0])
         found = await self._ask("count", text)
-        dialog = self.tabs.current.dialog
-        if found is None:
-            return bool(dialog and text.casefold() in dialog.message.casefold())
-        return found.found > 0
+        return bool(found and found.found)
 
     async def await_change(self, milliseconds: float) -> None:
         """Return as soon as the top document changes, or when the time is up."""

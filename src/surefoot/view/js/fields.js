@@ -102,6 +102,10 @@ function isInMultiSelect(number) {
   );
 }
 
+function isMac() {
+  return navigator.platform.startsWith("Mac");
+}
+
 function viewportSize() {
   return [innerWidth, innerHeight];
 }
@@ -138,7 +142,7 @@ async function beginTyping(number) {
     proxy,
     multiline: !(focus instanceof HTMLInputElement),
     room: /** @type {HTMLInputElement} */ (focus).maxLength ?? -1,
-    mac: navigator.platform.startsWith("Mac"),
+    mac: isMac(),
   };
 }
 

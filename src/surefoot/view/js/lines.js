@@ -70,6 +70,13 @@ class Lines {
     else this.open = null;
   }
 
+  /** A break of our own is marked, so that each half of a secret is known for a cut one. */
+  wrap() {
+    if (!this.open) return;
+    this.add("…");
+    this.start().cells[0].push("…");
+  }
+
   /** @param {Piece} piece */
   piece(piece) {
     const { rect, parent } = piece;
@@ -89,7 +96,8 @@ class Lines {
     const source = keepsBreaks ? piece.text : squeeze(piece.text);
     for (const { 0: text, index } of source.matchAll(/\n|[^\n]{1,600}(?=\s|$)|[^\n]{1,600}/gu)) {
       const top = rect.top + (rect.height * index) / source.length;
-      if (text === "\n" || (index && !keepsBreaks)) this.break();
+      if (text === "\n") this.break();
+      else if (index && source[index - 1] !== "\n") this.wrap();
       if (text.trim())
         this.words(
           { ...piece, text },
@@ -100,7 +108,7 @@ class Lines {
 
   /** @param {Piece} piece @param {Rect} rect */
   words(piece, rect) {
-    if (this.length > MAX_LINE && /^\s/.test(piece.text)) this.break();
+    if (this.length > MAX_LINE && !this.joined && /^\s/.test(piece.text)) this.wrap();
     this.add(piece, piece.parent, rect, piece.parent.sight.region);
     this.length += piece.text.length;
   }

@@ -37,7 +37,10 @@ function labelText(walk, labels, except) {
   const seen = tidy(labels.map((label) => seenText(walk, walk.alone(label), except)).join(" "));
   if (seen || labels.some((label) => except && label.contains(except) && except.textContent))
     return seen;
-  return unseenName(labels.map((label) => label.textContent).join(" "));
+  const words = labels.map(
+    (label) => tidy(label.textContent) || label.querySelector("[alt]")?.getAttribute("alt"),
+  );
+  return unseenName(words.join(" "));
 }
 
 /** @param {Element} element @returns {HTMLLabelElement[]} */
