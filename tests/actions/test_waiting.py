@@ -82,3 +82,9 @@ async def test_wait_for_a_text(hands_on):
     assert not (await hands.attempt("wait", text="Arrived", time_ms=50)).success
     await hands.do("click", "Go")
     await hands.do("wait", text="arrived")
+
+
+async def test_a_denial_of_the_text_is_not_the_text(hands_on):
+    hands = await hands_on("<p>Unsaved changes</p><p>The form could not be saved.</p>")
+    assert not (await hands.attempt("wait", text="saved", time_ms=50)).success
+    await hands.do("wait", text="not be saved")

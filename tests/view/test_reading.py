@@ -131,8 +131,8 @@ async def test_a_fixed_box_inside_a_far_part_is_shown(hands_on):
 
 
 async def test_what_changed_is_marked(hands_on):
-    hands = await hands_on("""<button onclick="out.innerHTML='Saved <a href=#>Undo</a>'">Save</button>
-        <p id=out></p>""")
+    hands = await hands_on("""<button onclick="out.innerHTML='Saved <a href=#>Undo</a>'">
+        Save</button><p id=out></p>""")
     await hands.do("click", "Save")
     assert '[link "Undo" new]' in without_refs(await hands.look())
     assert hands.view.changes == "Saved"

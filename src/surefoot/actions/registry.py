@@ -42,9 +42,9 @@ class ActionSpec(ABC):
     def validate(self, action: Action) -> dict[str, Any]:
         """The action's fields as arguments, or an `ActionError` that says what is wrong."""
 
+    @abstractmethod
     def invoke(self, context: ActionContext, arguments: dict[str, Any]) -> Any:
         """Do it. The result, awaited if need be, goes to the model."""
-        raise ActionError(f"{self.name} ends a task, and does nothing to the page")
 
 
 class FunctionAction(ActionSpec):

@@ -108,10 +108,10 @@ class Viewer:
     async def shows(self, text: str) -> bool:
         if dialog := self.tabs.current.dialog:
             return text.casefold() in self.vault.redact(dialog.message).casefold()
-        if self.vault:
-            return bool((await self.find(text))[0])
         found = await self._ask("count", text)
-        return bool(found and found.found)
+        return any(
+            not self._matches_a_secret(line, text) for line in (found.lines if found else ())
+        )
 
     async def await_change(self, milliseconds: float) -> None:
         """Return as soon as the top document changes, or when the time is up."""

@@ -11,6 +11,7 @@
 const MAX_ELEMENTS = 500000;
 const WHOLE_PAGE_CHARACTERS = 16000; // a page with more cannot fit the view's budget
 const MAX_FOUND = 20;
+const NEGATION = /(\bnot|n['’]t|\bnever|\bcannot|\b(failed|unable) to) (be |been |yet )*$/;
 
 /** @type {WeakMap<Node, number>} plain text with a ref: its first node, and how many it spans */
 const pins = new WeakMap();
@@ -35,12 +36,12 @@ async function survey({ kind, text = "", patience, backdrop = null }) {
   const found =
     kind === "label"
       ? labelRows(lines.rows, text)
-      : text
-        ? findRows(lines.rows, text, kind === "find")
-        : null;
-  const wanted = new Set(
-    found?.slice(0, kind === "find" ? MAX_FOUND : kind === "count" ? 0 : Infinity),
-  );
+      : kind === "count"
+        ? lines.rows.filter((row) => says(row, text))
+        : text
+          ? findRows(lines.rows, text)
+          : null;
+  const wanted = new Set(found?.slice(0, kind === "label" ? Infinity : MAX_FOUND));
   if (kind === "find") for (const row of wanted) pinMatches(row, text);
   const rows = found ? lines.rows.filter((row) => wanted.has(row) || isFrameRow(row)) : lines.rows;
   const skipped = walk.skipped.filter((box) => !walk.isVeiled(box));
@@ -171,8 +172,8 @@ function fold(words) {
   return tidy(words).toLowerCase();
 }
 
-/** The rows that hold a text, exact matches first. @param {Row[]} rows @param {string} text @param {boolean} withOptions */
-function findRows(rows, text, withOptions) {
+/** The rows that hold a text, exact matches first. @param {Row[]} rows @param {string} text */
+function findRows(rows, text) {
   const wanted = fold(text);
   const matches = rows.flatMap((row) => {
     const runs = row.cells.flatMap((cell) => [...runsOf(cell)]);
@@ -180,7 +181,7 @@ function findRows(rows, text, withOptions) {
       Array.isArray(run) ? [textOfRun(run)] : "names" in run ? run.names : [""],
     );
     const fields = runs.flatMap((run) =>
-      withOptions && !Array.isArray(run) && "box" in run ? searchableContent(run.box.element) : [],
+      !Array.isArray(run) && "box" in run ? searchableContent(run.box.element) : [],
     );
     const all = [...texts.flat(), ...fields, texts.map((names) => names[0] ?? "").join(" ")].map(
       fold,
@@ -190,6 +191,19 @@ function findRows(rows, text, withOptions) {
       : [];
   });
   return matches.sort((a, b) => +b.exact - +a.exact).map((match) => match.row);
+}
+
+/** Whether a row affirms a text: "unsaved" and "could not be saved" do not say "saved".
+ * @param {Row} row @param {string} text */
+function says(row, text) {
+  const runs = row.cells.flatMap((cell) => [...runsOf(cell)]);
+  const words = runs.map((run) =>
+    Array.isArray(run) ? textOfRun(run) : "names" in run ? run.names[0] : "",
+  );
+  const befores = fold(words.join(" ")).split(fold(text)).slice(0, -1);
+  const midWord = (/** @type {string} */ before) =>
+    /[a-z]$/.test(before) && /^[a-z]/.test(fold(text));
+  return befores.some((before) => !midWord(before) && !NEGATION.test(before));
 }
 
 /** Give a ref to the plain text that matches. @param {Row} row @param {string} text */
