@@ -13,9 +13,10 @@ from surefoot.cli.extract import extract
 from surefoot.cli.install import install
 from surefoot.cli.login import login
 from surefoot.cli.look import look
+from surefoot.cli.mcp import mcp
 from surefoot.cli.run import run
 
-COMMANDS = (run, look, extract, login, install)
+COMMANDS = (run, look, extract, mcp, login, install)
 
 
 def main() -> None:
