@@ -7,6 +7,8 @@ import pytest
 from pydantic import BaseModel
 
 from surefoot import Agent, AgentResult, ModelConfig, ModelError, TaskFailedError, action
+from surefoot.planners.base import Abstention
+from surefoot.planners.direct import DirectPlanner
 from surefoot.testing import ScriptedModel, finish
 from tests.support.counter import COUNTER, click, count, ending
 
@@ -171,6 +173,17 @@ async def test_the_model_takes_over_from_plain_commands(page):
 async def test_when_plain_commands_are_read(page, options, params, decider):
     agent = Agent(page, model=ScriptedModel(finish(output=1)), **options)
     assert (await agent.execute("click Add", **params)).steps[0].decided_by == decider
+
+
+async def test_a_model_that_may_only_look_changes_nothing(page, monkeypatch):
+    async def abstain(self):
+        return Abstention("The order may have been sent.", "Judge the outcome.", look_only=True)
+
+    monkeypatch.setattr(DirectPlanner, "plan", abstain)
+    replies = click("Add"), {"type": "reload"}, [{"type": "find", "text": "Count"}, finish()]
+    result, model = await run(page, *replies)
+    assert [action.type for action in result.actions] == ["find", "finish"]
+    assert await count(page) == 0 and model.prompts[2].history.count("Judge the outcome.") == 1
 
 
 class Total(BaseModel):

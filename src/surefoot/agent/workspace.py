@@ -81,6 +81,7 @@ class Workspace:
             self.start.page,
             downloads_dir=Path(self.options.get("downloads_dir", "downloads")).expanduser(),
             adopt_others=self.start.adopt_others,
+            redact=self.vault.redact,
         )
         async with AsyncExitStack() as stack:
             stack.callback(lambda: self.downloads.extend(tabs.downloads))
