@@ -7,6 +7,8 @@ from surefoot.actions.outcome import ApprovalRequest
 from surefoot.actions.registry import action
 from surefoot.agent.options import AgentOptions, TaskParams
 from surefoot.agent.task import Task
+from surefoot.browser.cdp import CdpOptions
+from surefoot.browser.hyperbrowser import HyperbrowserConfig
 from surefoot.browser.launch import LocalOptions
 from surefoot.errors import (
     ActionError,
@@ -21,6 +23,7 @@ from surefoot.facades.agent import Agent
 from surefoot.facades.browser import Browser
 from surefoot.facades.page import Page
 from surefoot.models.config import ModelConfig
+from surefoot.planners.cua import SafetyCheck
 from surefoot.results import (
     Action,
     ActionOutput,
@@ -50,10 +53,13 @@ __all__ = [
     "ApprovalRequest",
     "Browser",
     "BrowserError",
+    "CdpOptions",
+    "HyperbrowserConfig",
     "LocalOptions",
     "ModelConfig",
     "ModelError",
     "Page",
+    "SafetyCheck",
     "Secret",
     "SurefootError",
     "Task",

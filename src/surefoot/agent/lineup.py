@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 from surefoot.actions.executor import Executor
+from surefoot.agent.hooks import hook
 from surefoot.agent.limits import Limits
 from surefoot.agent.options import AgentOptions, TaskParams
 from surefoot.errors import Stop
@@ -14,6 +15,7 @@ from surefoot.models.chat import ChatModel
 from surefoot.models.config import ModelChoice
 from surefoot.models.meter import Meter
 from surefoot.planners.base import Abstention, Plan, Planner, StepReport
+from surefoot.planners.cua import cua_planner
 from surefoot.planners.direct import DirectPlanner
 from surefoot.planners.dom import DomPlanner
 
@@ -73,7 +75,18 @@ async def assemble(
     if _reads_plain_commands(options, params):
         lineup.free.append(DirectPlanner(instruction, executor.context, has_model=bool(choice)))
     async with AsyncExitStack() as stack:
-        if choice:
+        if choice and options.get("mode") == "cua":
+            confirm = options.get("on_safety_check")
+            planner = cua_planner(
+                instruction,
+                executor,
+                choice,
+                meter,
+                system_prompt=options.get("system_prompt"),
+                on_safety_check=hook("on_safety_check", confirm) if confirm else None,
+            )
+            lineup.model = await stack.enter_async_context(planner)
+        elif choice:
             lineup.model = DomPlanner(
                 instruction,
                 executor.context,

@@ -14,6 +14,7 @@ from uuid import UUID
 from surefoot.actions.outcome import ApprovalRequest
 from surefoot.errors import UsageError
 from surefoot.models.config import ModelConfig
+from surefoot.planners.cua import SafetyCheck
 from surefoot.results import AgentOutput, AgentResult, AgentStep
 from surefoot.safety.secrets import Secret
 
@@ -42,7 +43,7 @@ class AgentOptions(TypedDict, total=False):
     strict_domains: bool
     approve: Callable[[ApprovalRequest], Any] | None
     ask_user: Callable[[str], Any] | None
-    on_safety_check: Callable[[Any], Any] | None
+    on_safety_check: Callable[[SafetyCheck], Any] | None
     downloads_dir: StrPath
 
 

@@ -31,6 +31,7 @@ from surefoot.browser import downloads
 from surefoot.errors import AgentBusyError, Stop, SurefootError, UsageError
 from surefoot.models.config import ModelChoice, resolve_model
 from surefoot.models.meter import Meter
+from surefoot.planners.cua import check_model
 from surefoot.report.debug import DebugFolder
 from surefoot.results import AgentResult, TaskStatus
 from surefoot.safety.secrets import Vault
@@ -50,7 +51,7 @@ def prepare(given: Mapping[str, Any]) -> AgentOptions:
     SitePolicy(options.get("allowed_domains"))
     # A fault in the environment's model counts only if no agent names another.
     with suppress(*(() if "model" in options else (UsageError,))):
-        if choice := resolve_model(options.get("model")):
+        if choice := _resolve(options):
             choice.preload()
     return options
 
@@ -168,10 +169,17 @@ def _owning_up(ending: Stop, lost_downloads: list[str]) -> Stop:
     return Stop("error" if ending.reason == "done" else ending.reason, f"{lost} {ending.message}")
 
 
-def _choose_model(options: AgentOptions, params: TaskParams) -> ModelChoice | None:
-    if options.get("mode") == "cua" or "recording" in params:
-        raise UsageError('mode="cua" and recording are not available in this build.')
+def _resolve(options: AgentOptions) -> ModelChoice | None:
     choice = resolve_model(options.get("model"))
+    if choice and options.get("mode") == "cua":
+        check_model(choice)
+    return choice
+
+
+def _choose_model(options: AgentOptions, params: TaskParams) -> ModelChoice | None:
+    if "recording" in params:
+        raise UsageError("recording is not available in this build.")
+    choice = _resolve(options)
     if choice and "max_cost_usd" in params and not choice.priced():
         raise UsageError(
             f"The price of {choice.name} is unknown, so max_cost_usd cannot be enforced. "

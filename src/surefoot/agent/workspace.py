@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from surefoot.actions.builtin import BUILTIN
+from surefoot.actions.by_position import BY_POSITION
 from surefoot.actions.context import ActionContext
 from surefoot.actions.executor import Executor
 from surefoot.actions.registry import ActionSpec, Registry
@@ -120,7 +121,8 @@ class Workspace:
 def registry_for(options: AgentOptions, extra_actions: Iterable[ActionSpec] = ()) -> Registry:
     ask_user = options.get("ask_user")
     asking = [ask_user_action(ask_user)] if ask_user else []
-    return Registry([*BUILTIN, *asking, *options.get("actions", ()), *extra_actions])
+    own = BY_POSITION if options.get("mode") == "cua" else BUILTIN
+    return Registry([*own, *asking, *options.get("actions", ()), *extra_actions])
 
 
 def _by_name(files: Iterable[StrPath]) -> dict[str, Path]:

@@ -9,7 +9,14 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
-from playwright.async_api import Browser, BrowserContext, Playwright, StorageState, async_playwright
+from playwright.async_api import (
+    Browser,
+    BrowserContext,
+    Page,
+    Playwright,
+    StorageState,
+    async_playwright,
+)
 from playwright.async_api import Error as PlaywrightError
 
 from surefoot.errors import BrowserError
@@ -23,6 +30,13 @@ class Session:
     browser: Browser
     context: BrowserContext  # where the user's tabs are
     context_options: dict[str, Any] = field(default_factory=dict)  # for further contexts
+    live_url: str | None = field(default=None, repr=False)  # where a person can watch it
+    borrowed: list[Page] = field(default_factory=list)  # its owner's tabs, to be left as they are
+    opened: list[Page] = field(default_factory=list)  # ours, to be closed if the browser lives on
+
+    def claim(self, page: Page) -> Page:
+        self.opened = [*(each for each in self.opened if not each.is_closed()), page]
+        return page
 
     async def new_context(self, storage_state: StorageState | None = None) -> BrowserContext:
         """A context that shares nothing with the others but the state it is given."""

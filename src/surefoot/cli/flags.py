@@ -13,10 +13,13 @@ from typer import Option
 from surefoot.actions.mcp_config import read_servers
 from surefoot.actions.outcome import ApprovalRequest
 from surefoot.agent.options import AgentOptions, TaskParams
+from surefoot.browser.cdp import CdpOptions
+from surefoot.browser.hyperbrowser import HyperbrowserConfig
 from surefoot.browser.launch import LocalOptions
 from surefoot.browser.session import BrowserProvider
 from surefoot.cli import terminal
 from surefoot.errors import UsageError
+from surefoot.planners.cua import SafetyCheck
 from surefoot.safety.secrets import Secret
 
 
@@ -33,8 +36,24 @@ class BrowserFlags:
     profile: Annotated[
         Path | None, _flag("Browser", "--profile", "DIR", "Keep logins in this profile folder.")
     ] = None
+    hyperbrowser: Annotated[
+        bool, _flag("Browser", "--hyperbrowser", None, "Rent a browser from Hyperbrowser.")
+    ] = False
+    cdp: Annotated[
+        str | None, _flag("Browser", "--cdp", "URL", "Attach to a browser that is running.")
+    ] = None
 
     def provider(self) -> BrowserProvider:
+        local = self.headed or self.storage_state or self.profile
+        if sum(map(bool, (local, self.hyperbrowser, self.cdp is not None))) > 1:
+            raise UsageError(
+                "Choose one browser: --hyperbrowser, --cdp, or a local one "
+                "(--headed, --storage-state, --profile)."
+            )
+        if self.hyperbrowser:
+            return HyperbrowserConfig(on_live_url=lambda url: terminal.say(f"Live view: {url}"))
+        if self.cdp is not None:
+            return CdpOptions(self.cdp)
         return LocalOptions(
             headless=not self.headed, storage_state=self.storage_state, user_data_dir=self.profile
         )
@@ -111,7 +130,9 @@ class PersonFlags:
 
     def options(self) -> AgentOptions:
         return AgentOptions(
-            approve=_confirm if self.confirm else None, ask_user=_ask if self.ask else None
+            approve=_confirm if self.confirm else None,
+            ask_user=_ask if self.ask else None,
+            on_safety_check=_confirm_check if os.isatty(0) else None,
         )
 
 
@@ -208,7 +229,16 @@ def _secrets(entries: list[str]) -> dict[str, Secret]:
 
 
 async def _confirm(request: ApprovalRequest) -> bool:
-    reply = await terminal.ask(f"Allow {request.description} on {request.url}? [y/N]")
+    return await _agrees(f"Allow {request.description} on {request.url}?")
+
+
+async def _confirm_check(check: SafetyCheck) -> bool:
+    actions = ", ".join(action.type for action in check.actions)
+    return await _agrees(f"The vendor warns: {check.message} Allow {actions} on {check.url}?")
+
+
+async def _agrees(question: str) -> bool:
+    reply = await terminal.ask(f"{question} [y/N]")
     return (reply or "").lower() in ("y", "yes")
 
 

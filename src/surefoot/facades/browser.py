@@ -16,6 +16,7 @@ from surefoot.agent.options import AgentOptions, TaskParams
 from surefoot.agent.run import prepare
 from surefoot.agent.task import Task
 from surefoot.browser.address import to_url
+from surefoot.browser.hyperbrowser import HyperbrowserConfig
 from surefoot.browser.launch import LocalOptions
 from surefoot.browser.session import BrowserProvider, Session, cause_of, open_session
 from surefoot.browser.tab import goto
@@ -25,7 +26,7 @@ from surefoot.facades.page import Page, start_task, wrap
 from surefoot.facades.trail import Trail
 from surefoot.results import AgentResult
 
-_PROVIDERS = {"local": LocalOptions}
+_PROVIDERS = {"local": LocalOptions, "hyperbrowser": HyperbrowserConfig}
 
 
 class Browser:
@@ -33,7 +34,7 @@ class Browser:
 
     def __init__(
         self,
-        browser_provider: Literal["local"] | BrowserProvider = "local",
+        browser_provider: Literal["local", "hyperbrowser"] | BrowserProvider = "local",
         **options: Unpack[AgentOptions],
     ) -> None:
         self._provider = _as_provider(browser_provider)
@@ -56,7 +57,9 @@ class Browser:
             if self._session is None:
                 session = await resources.enter_async_context(open_session(self._provider))
                 tabs = session.context.pages
-                self._trail.current = tabs[0] if tabs else await _new_tab(session.context)
+                self._trail.current = (
+                    tabs[0] if tabs else session.claim(await _new_tab(session.context))
+                )
                 self._session, self._resources = session, resources.pop_all()
         return self
 
@@ -84,14 +87,23 @@ class Browser:
             self._trail.current = self._launched.context.pages[-1]
         return next(page for page in pages if page == self._trail.current)
 
+    @property
+    def live_url(self) -> str | None:
+        """Where a person can watch a cloud browser, and take it over. Keep it like a key."""
+        return self._launched.live_url
+
     async def new_page(self) -> Page:
         """Open a blank tab and make it the current one."""
-        self._trail.current = await _new_tab(self._launched.context)
+        self._trail.current = self._launched.claim(await _new_tab(self._launched.context))
         return self.page
 
     async def goto(self, url: str | os.PathLike[str]) -> Page:
-        """Open a URL, a bare domain or a local file in the current tab."""
-        page = self.page if self.pages else await self.new_page()
+        """Open a URL, a bare domain or a local file in the current tab.
+
+        A tab that was open before we attached to the browser is left alone, and a new one made.
+        """
+        ours = self.pages and self.page._raw not in self._launched.borrowed
+        page = self.page if ours else await self.new_page()
         address = to_url(os.fspath(url))
         await goto(page, address)
         self._trail.opened(page._raw, address)
@@ -143,7 +155,9 @@ class _BrowserAgent(Agent):
 
     def _begin(self, instruction: str, params: Mapping[str, Any]) -> Task:
         page = wrap(self._browser.page._raw, self._options, self._browser._trail)
-        return start_task(page, instruction, params, adopt_others=True)
+        # The other tabs of a person's own browser are none of the model's business.
+        alone = not self._browser._launched.borrowed
+        return start_task(page, instruction, params, adopt_others=alone)
 
 
 def _as_provider(choice: str | BrowserProvider) -> BrowserProvider:
