@@ -22,6 +22,7 @@ MAX_PAGES = 100  # unless the caller names a number
 MAX_CHARACTERS = 2_000_000
 LATE_CHANGE_S = 3.0  # for a page that turns by a cause that settling cannot see
 _MESSAGE_LINES = 2  # that a page may take to say that it failed
+_WORD = re.compile(r"\w+")
 _NUMBER = re.compile(r"\d[\d.,]*")
 _CARRY_DATA = ("document", "fetch", "xhr")
 
@@ -102,11 +103,12 @@ def _texts(page: View) -> set[str]:
 
 def _refuse_near_miss(page: View, label: str) -> None:
     """A label that is slightly off must not pass for a listing of one page."""
-    wanted = set(map(normalise, label.split()))
+    wanted = set(_WORD.findall(label.casefold()))
     for element in page.elements:
         for name in (element.name, *element.aliases):
-            words = {normalise(word) for word in name.split()}
-            if words and (words <= wanted or (wanted <= words and len(words - wanted) <= 3)):
+            words = set(_WORD.findall(name.casefold()))
+            others = words ^ wanted  # as between "Next" and "Next 20" or "Go to next page"
+            if words & wanted - {"page"} and len(others) <= (3 if "page" in others else 1):
                 raise ActionError(f"nothing is labelled {label!r}; did you mean {name!r}?")
 
 

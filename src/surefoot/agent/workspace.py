@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pydantic import PydanticUserError
+
 from surefoot.actions.builtin import BUILTIN
 from surefoot.actions.by_position import BY_POSITION
 from surefoot.actions.context import ActionContext
@@ -122,7 +124,16 @@ def registry_for(options: AgentOptions, extra_actions: Iterable[ActionSpec] = ()
     ask_user = options.get("ask_user")
     asking = [ask_user_action(ask_user)] if ask_user else []
     own = BY_POSITION if options.get("mode") == "cua" else BUILTIN
-    return Registry([*own, *asking, *options.get("actions", ()), *extra_actions])
+    registry = Registry([*own, *asking, *options.get("actions", ()), *extra_actions])
+    for spec in (each for each in registry if not each.builtin):
+        try:
+            spec.schema()
+        except (PydanticUserError, NameError) as error:  # NameError: a field that starts with _
+            raise UsageError(
+                f"A model cannot fill in the parameters of the action {spec.name}. Give them "
+                "plain names, and types such as str, int, list or a Pydantic model."
+            ) from error
+    return registry
 
 
 def _by_name(files: Iterable[StrPath]) -> dict[str, Path]:

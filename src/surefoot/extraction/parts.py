@@ -61,10 +61,11 @@ class Part:
         return [Part(self.page, self.heading, rows) for rows in _runs(self.rows, max_lines)]
 
 
-def parts_of(page: View, notation: Notation) -> list[Part]:
+def parts_of(page: View, notation: Notation, *, whole_addresses: bool = False) -> list[Part]:
+    """Addresses are cut short unless asked for, since our model gives them by ref."""
     heading = f"Title: {notation.plain(page.title, 150)}\nURL: {notation.plain(page.url, 300)}"
     origin = "{}://{}".format(*urlsplit(page.url))
-    texts = [_write(line, notation, origin) for line in page.lines]
+    texts = [_write(line, notation, None if whole_addresses else origin) for line in page.lines]
     rows = list(map(_Row, page.lines, texts, _ranks(page.lines), _above(page.lines, texts)))
     return Part(page, heading, rows).cut()
 
@@ -122,13 +123,13 @@ def _above(lines: Sequence[Line], texts: Sequence[str]) -> Iterator[tuple[str, .
             header = [*header[-2:], text] if lines[index - 1].kind == "header" else [text]
 
 
-def _write(line: Line, notation: Notation, origin: str) -> str:
+def _write(line: Line, notation: Notation, origin: str | None) -> str:
     def write(part: str | Element) -> str:
         if isinstance(part, str):
             return notation.plain(part, _WHOLE)
         words = [str(part.ref), part.role, notation.quoted(part.name, _WHOLE)]
         for key, value in part.states.items():
-            if key == "href":
+            if key == "href" and origin:
                 short = value.removeprefix(origin) if value.startswith(f"{origin}/") else value
                 words.append(f"href={notation.quoted(short, _HREF_SHOWN)}")
             elif isinstance(value, list):

@@ -27,7 +27,7 @@ def server_for(session: Session) -> Server[Any]:
             except BrowserError as error:
                 return await session.recover(error)
             except (SurefootError, Stop) as error:
-                return Reply(str(error), failed=True)
+                return session.failure(error)
 
     async def list_tools(context: object, request: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=tools.listed())
@@ -58,7 +58,7 @@ async def serve(session: Session) -> None:
     """Answer until the client closes stdin, and then close the browser."""
     server = server_for(session)
     try:
-        async with stdio_server() as streams:
-            await server.run(*streams, server.create_initialization_options())
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
     finally:
         await session.close()

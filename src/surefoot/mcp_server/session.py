@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import deque
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from surefoot.actions.executor import Executor
+from surefoot.actions.listing import read_listing
 from surefoot.agent.options import AgentOptions, TaskParams
 from surefoot.agent.run import Run, prepare
 from surefoot.agent.task import Task
@@ -15,10 +17,17 @@ from surefoot.agent.workspace import Start, Workspace
 from surefoot.browser.address import to_url
 from surefoot.browser.session import BrowserProvider
 from surefoot.errors import BrowserError, SurefootError
+from surefoot.extraction import Extractor
+from surefoot.extraction.parts import parts_of
 from surefoot.facades.browser import Browser
+from surefoot.models.config import resolve_model
+from surefoot.models.output import OutputSchema
 from surefoot.models.schemas import compact
 from surefoot.planners.dom.prompt import defuse, page_text
 from surefoot.results import Action
+from surefoot.safety.secrets import Vault
+
+MAX_REPLY = 40_000  # characters; assistants refuse much longer results
 
 
 @dataclass
@@ -42,6 +51,7 @@ class Session:
         self._executor: Executor | None = None
         self._held = AsyncExitStack()
         self._announced = 0  # downloads
+        self._unread: deque[str] = deque()  # of the last extract
 
     @property
     def about(self) -> str:
@@ -64,6 +74,36 @@ class Session:
         outcome = await (await self._hold()).run(action)
         return await self._with_view(Reply(outcome.message, not outcome.success, outcome.image))
 
+    async def extract(
+        self, instruction: str, next_page: str | None, max_pages: int | None
+    ) -> Reply:
+        """Our model's answer; or, with no model, all the text for the assistant's own."""
+        executor = await self._hold()
+        if choice := resolve_model(self._options.get("model")):
+            extractor = Extractor(OutputSchema(), choice)
+            extractor.executor = executor
+            found = await extractor.read(instruction, next_page, max_pages)
+            return await self._with_view(Reply(" ".join([*found.gaps, found.data])))
+        listing = await read_listing(executor, next_page, max_pages)
+        viewer = executor.context.viewer
+        viewer.remember(listing.pages[-1].elements)
+        self._unread = deque(listing.gaps)
+        for page in listing.pages:
+            self._unread += (
+                part.text for part in parts_of(page, viewer.notation, whole_addresses=True)
+            )
+        return self.read_on()
+
+    def read_on(self) -> Reply:
+        if not self._unread:
+            return Reply("Nothing is left to read. Call extract first.", failed=True)
+        texts = [self._unread.popleft()]
+        while self._unread and sum(map(len, [*texts, self._unread[0]])) <= MAX_REPLY:
+            texts.append(self._unread.popleft())
+        if self._unread:
+            texts.append(f"{sum(map(len, self._unread))} more characters follow: call read_on.")
+        return Reply("\n".join(texts))
+
     async def run_task(self, instruction: str, params: dict[str, Any]) -> Reply:
         tabs = (await self._hold()).context.tabs
         assert self._workspace
@@ -83,20 +123,24 @@ class Session:
         )
         return await self._with_view(Reply(compact(summary), not result.completed))
 
+    def failure(self, error: Exception) -> Reply:
+        return Reply(Vault(self._options.get("secrets")).redact(str(error)), failed=True)
+
     async def recover(self, error: BrowserError) -> Reply:
         """Leave a tab or browser that has broken, so that the next call has a new one."""
         await self._release()
-        if not self._workspace:
-            return Reply(str(error), failed=True)
-        return Reply(f"{error} The next call begins in a new, blank tab.", failed=True)
+        reply = self.failure(error)
+        if self._workspace:
+            reply.text += " The next call begins in a new, blank tab."
+        return reply
 
     async def _with_view(self, reply: Reply) -> Reply:
         context = (await self._hold()).context
         try:
             page = page_text((await context.viewer.observe()).text, context.vault.redact)
         except SurefootError as error:  # what the action did must still be told
-            lost = await self.recover(error) if isinstance(error, BrowserError) else None
-            page, reply.failed = lost.text if lost else str(error), True
+            broken = await self.recover(error) if isinstance(error, BrowserError) else None
+            page, reply.failed = (broken or self.failure(error)).text, True
         saved = [f"Downloaded {path}" for path in context.tabs.downloads[self._announced :]]
         self._announced += len(saved)
         notes = context.vault.redact("\n".join([*context.tabs.take_notices(), *saved]))

@@ -1,4 +1,4 @@
-"""What the server offers: every built-in action, `look` and `run_task`."""
+"""What the server offers: every built-in action, and tools for looking and for whole tasks."""
 
 from __future__ import annotations
 
@@ -45,12 +45,13 @@ _ABOUT = {
     "screenshot": "Get a picture of the viewport, for what text cannot show.",
     "click_at": "Click a point of the screenshot, where there is no ref.",
 }
+_OWN = ("extract", "read_on", "look", "run_task")
 
 
 class Tools:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._own = {spec.name: spec for spec in map(FunctionAction, [self.look, self.run_task])}
+        self._own = {name: FunctionAction(getattr(self, name)) for name in _OWN}
 
     def listed(self) -> list[Tool]:
         return [_as_tool(spec) for spec in [*BUILTIN, *self._own.values()]]
@@ -63,6 +64,25 @@ class Tools:
             return await self._session.act(call)
         reply: Reply = await getattr(self, name)(**self._own[name].validate(call))
         return reply
+
+    async def extract(
+        self,
+        instruction: str,
+        next_page: Annotated[
+            str | None, Field(description="The label of the pager's link or button.")
+        ] = None,
+        max_pages: Annotated[int, Field(ge=1)] | None = None,
+    ) -> Reply:
+        """Get data from the whole page or PDF, or from every page of a listing.
+
+        If this server has no model, you get all the text, with link addresses, to read yourself.
+        """
+        return await self._session.extract(instruction, next_page, max_pages)
+
+    @action(effect="read")
+    async def read_on(self) -> Reply:
+        """Get the next piece of a long text from extract."""
+        return self._session.read_on()
 
     @action(effect="read")
     async def look(self) -> Reply:
@@ -88,7 +108,7 @@ class Tools:
         """Do several steps at once, from the current page.
 
         Plain commands (click, type, select, check, go to, wait for) and recordings need no model.
-        Any other task, such as extracting data, works only if this server was given one.
+        Any other task works only if this server was given one.
         """
         if recording and Path(recording).suffix.lower() != ".json":
             raise UsageError("A recording's name must end in .json.")

@@ -26,6 +26,7 @@ class ChatModel:
         self.choice = choice
         self._meter = meter
         self._connection: Connection | None = None
+        self._connecting = asyncio.Lock()  # several questions may be asked at once
         self._opened = AsyncExitStack()
 
     async def __aenter__(self) -> Self:
@@ -43,8 +44,9 @@ class ChatModel:
         Raises `Stop("gave_up")` if the model refuses, `UnusableReply` if it gives no JSON
         object, and `ModelError` if the API fails for good.
         """
-        if self._connection is None:
-            self._connection = await self._connect()
+        async with self._connecting:
+            if self._connection is None:
+                self._connection = await self._connect()
         return await self._connection.ask(Question(system, parts, schema, name))
 
     async def _connect(self) -> Connection:

@@ -8,7 +8,7 @@ import inspect
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack, cast
 
 from playwright import async_api, sync_api
 
@@ -24,25 +24,29 @@ T = TypeVar("T")
 _GLANCE_S = 0.01  # that a look at a task's status lets it work
 
 
-def _forwarded(
-    method: Callable[Concatenate[Any, P], Awaitable[T] | T],
-) -> Callable[Concatenate[Any, P], T]:
+def _forward(method: Callable[..., Any]) -> Any:
     @functools.wraps(method)
-    def forward(self: Any, /, *args: P.args, **kwargs: P.kwargs) -> Any:
+    def forward(self: Any, /, *args: Any, **kwargs: Any) -> Any:
         bound = getattr(self._core, method.__name__)
         call = functools.partial(bound, *args, **adapted(kwargs, present))
-        return present(
-            self._driver.run(call) if inspect.iscoroutinefunction(bound) else call(), self._driver
-        )
+        result = self._driver.run(call) if inspect.iscoroutinefunction(bound) else call()
+        return present(result, self._driver)
 
     return forward
+
+
+def _blocking(
+    method: Callable[Concatenate[Any, P], Awaitable[T]],
+) -> Callable[Concatenate[Any, P], T]:
+    """The async method, with its signature and docstring, as one that waits."""
+    return cast("Callable[Concatenate[Any, P], T]", _forward(method))
 
 
 def _giving(
     kind: Callable[[], type[T]], method: Callable[Concatenate[Any, P], Any]
 ) -> Callable[Concatenate[Any, P], T]:
-    """`_forwarded`, for a method whose result has a sync face too."""
-    return _forwarded(method)
+    """The same for any method. `kind` tells type checkers what its result's sync face is."""
+    return cast("Callable[Concatenate[Any, P], T]", _forward(method))
 
 
 def present(value: Any, driver: Driver | None = None) -> Any:
@@ -67,9 +71,9 @@ class Task:
         self._ending = task._runner
         self._driver = driver
 
-    pause = _forwarded(core.Task.pause)
-    resume = _forwarded(core.Task.resume)
-    cancel = _forwarded(core.Task.cancel)
+    pause = _giving(lambda: TaskStatus, core.Task.pause)
+    resume = _giving(lambda: TaskStatus, core.Task.resume)
+    cancel = _giving(lambda: TaskStatus, core.Task.cancel)
 
     def result(self) -> AgentResult:
         """Wait for the end, as `await task` does."""
@@ -115,11 +119,11 @@ class Page(sync_api.Page):
         self._driver = Driver(self)
         return self
 
-    ai = _forwarded(core.Page.ai)
-    perform = _forwarded(core.Page.perform)
-    extract = _forwarded(core.Page.extract)
-    observe = _forwarded(core.Page.observe)
-    goto = _giving(lambda: sync_api.Response, core.Page.goto)
+    ai = _blocking(core.Page.ai)
+    perform = _blocking(core.Page.perform)
+    extract = _forward(core.Page.extract)
+    observe = _blocking(core.Page.observe)
+    goto = _forward(core.Page.goto)
 
     # Playwright's events and lists hand out the plain page, which is the same tab.
     def __eq__(self, other: object) -> bool:
@@ -149,7 +153,7 @@ class Agent:
         self._driver = driver
         return self
 
-    execute = _forwarded(core.Agent.execute)
+    execute = _blocking(core.Agent.execute)
     start = _giving(lambda: Task, core.Agent.start)
 
 
@@ -191,9 +195,9 @@ class Browser:
 
     goto = _giving(lambda: Page, core.Browser.goto)
     new_page = _giving(lambda: Page, core.Browser.new_page)
-    storage_state = _forwarded(core.Browser.storage_state)
+    storage_state = _blocking(core.Browser.storage_state)
     agent = _giving(lambda: Agent, core.Browser.agent)
-    execute_task = _forwarded(core.Browser.execute_task)
+    execute_task = _blocking(core.Browser.execute_task)
     execute_task_async = _giving(lambda: Task, core.Browser.execute_task_async)
 
     @contextmanager
