@@ -25,7 +25,7 @@ _OPTION_ROLES = ("option", "menuitem", "menuitemradio", "menuitemcheckbox", "tre
 
 @action()
 async def select(ctx: ActionContext, target: Element, options: Names) -> str:
-    """In any dropdown or list, by the options' labels."""
+    """In any dropdown, list or autocomplete field, by exact labels."""
     await pointer.confirm(ctx, target)
     labels = [ctx.fill(option) for option in options]
     field = await target.document.call("fieldKind", target.node)

@@ -24,6 +24,7 @@ _DRAG_STEPS = 6
 async def click(
     ctx: ActionContext, target: Element, button: pointer.Button = "left", count: Count = 1
 ) -> str:
+    """count 2 is a double click."""
     await pointer.click(ctx, target, button, count)
     return ""
 

@@ -49,7 +49,7 @@ class Notation:
         """An element in a sentence: enough to know later which one it was."""
         name = element.name or element.states.get("hint") or element.states.get("value", "")
         words = f"{element.role} {self.quoted(name, 60)}" if name else element.role
-        place = _place(element) if not element.name or element.identity["repeated"] else ""
+        place = _place(element) if not element.name or _needs_its_row(element) else ""
         return f"{words} in {self.quoted(place, 50)}" if place else words
 
     def lines(
@@ -64,14 +64,16 @@ class Notation:
         short = {} if sought else _without_shared_prefix(elements)
         written = []
         for line in lines:
-            own_text = line.text
+            said = [line.text]
 
-            def write(part: str | Element, own_text: str = own_text) -> str:
+            def write(part: str | Element, said: list[str] = said) -> str:
                 if isinstance(part, str):
                     return self.plain(part)
                 repeats = twins[part.role, part.name] > 1 or bool(sought)
                 place = _place(part) if repeats and part.role != "text" else ""
-                extras = [f"in={self.quoted(place, 50)}"] if place[:20] not in own_text else []
+                known = any(place[:20] in text for text in said)
+                extras = [] if known else [f"in={self.quoted(place, 50)}"]
+                said.append(place)
                 extras += ["new"] if is_new(part) else []
                 return self.element(part, short.get(part), extras, sought)
 
@@ -121,7 +123,15 @@ def _laid_out(line: Line, cells: list[str]) -> str:
 def _place(element: Element) -> str:
     """The first words of an element's row or card, or else its section."""
     others = [text for text in element.row if text != element.name and any(map(str.isalnum, text))]
-    return " ".join(others[:2]) or (element.section if element.section != element.name else "")
+    section = element.section if element.section != element.name else ""
+    row = " ".join(others[:2])
+    return (row or section) if element.identity["listed"] else (section or row)
+
+
+def _needs_its_row(element: Element) -> bool:
+    return bool(
+        element.identity["twinned"] or (element.identity["listed"] and element.role != "link")
+    )
 
 
 def _without_shared_prefix(elements: Sequence[Element]) -> dict[Element, str]:

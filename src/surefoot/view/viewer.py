@@ -217,4 +217,4 @@ class Viewer:
 
 
 def _is_prose(part: str | Element) -> bool:
-    return isinstance(part, str) or part.role == "text"
+    return isinstance(part, str) or part.role in ("text", "clickable")

@@ -7,6 +7,8 @@
  * @property {number} up how many ancestors up its row is; -1 without one
  * @property {number[]} row texts that its row must still hold
  * @property {boolean} repeated only its row tells it from others
+ * @property {boolean} twinned another element has the same label
+ * @property {boolean} listed it is in a row or card, not just near some text
  * @property {boolean} unique nothing else had this identity
  */
 
@@ -147,7 +149,8 @@ class Homes {
     const wholes = Map.groupBy(drafts, (draft) => `${draft.own} ${draft.texts}`);
     return drafts.map(({ node, home, texts, lead, own }) => {
       const element = home?.box.element;
-      const repeated = (twins.get(own)?.length ?? 0) > 1 || !!element?.matches(ROW);
+      const twinned = (twins.get(own)?.length ?? 0) > 1;
+      const repeated = twinned || !!element?.matches(ROW);
       const alike = (leads.get(`${own} ${lead}`)?.length ?? 0) > 1;
       let row = alike ? texts : lead;
       if (element?.matches(DIALOG))
@@ -161,6 +164,8 @@ class Homes {
         up,
         row: row.map(hash),
         repeated,
+        twinned,
+        listed: !!home?.listed,
         unique: wholes.get(`${own} ${texts}`)?.length === 1,
       };
     });

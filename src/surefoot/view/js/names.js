@@ -145,7 +145,12 @@ function hintOf(element) {
     // Generated and utility class names say nothing.
     words.push(
       ...[...part.classList]
-        .filter((name) => !/\d|:|^(css|sc|btn|flex|items|justify|text|bg|rounded)\b/.test(name))
+        .filter(
+          (name) =>
+            !/\d|:|^(css|sc|btn|flex|items|justify|text|bg|rounded|visually|sr|hide|hidden)\b/.test(
+              name,
+            ),
+        )
         .slice(0, 3),
     );
   }
@@ -265,7 +270,7 @@ function statesOf(walk, box) {
   if (box.trait) states[box.trait] = true;
   if (box.role === "scrollable") {
     const { above, below } = spareOf(element);
-    states.more = [above > 2 && "above", below > 2 && "below"].filter(Boolean).join(", ");
+    states.at = above <= 2 ? "top" : below <= 2 ? "bottom" : "middle";
   }
   return Object.fromEntries(Object.entries(states).filter(([, value]) => value));
 }

@@ -252,7 +252,9 @@ function exportRows(walk, rows, kind) {
     const states = /^(text|heading)$/.test(box.role) ? {} : statesOf(walk, box);
     const [name = "", ...aliases] = names;
     const lettered = /[\p{L}\p{N}]/u;
-    if (!lettered.test(name) && !states.value) states.hint = hintOf(box.element) || undefined;
+    const cryptic = !name || (!lettered.test(name) && box.role !== "link");
+    if (cryptic && !/^(text|scrollable)$/.test(box.role))
+      states.hint = hintOf(box.element) || undefined;
     if (
       content &&
       lettered.test(content) &&
