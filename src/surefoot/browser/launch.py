@@ -35,7 +35,20 @@ _WINDOWS_PROGRAMS = (
     "Microsoft/Edge/Application/msedge.exe",
 )
 # Playwright's own switches already turn off updates, sync, metrics and field trials.
-_QUIET = ("--disable-domain-reliability", "--no-pings")
+# Three services have no switch, so they get an address that Chromium refuses to connect to: it
+# never uses port 1.
+_NOWHERE = "https://nowhere.invalid:1"
+_QUIET = (
+    "--disable-domain-reliability",
+    "--no-pings",
+    f"--autofill-server-url={_NOWHERE}",  # is told the shape of every form
+    f"--component-updater=url-source={_NOWHERE}",
+    f"--gaia-url={_NOWHERE}",  # the browser's own Google account; signing in on a page still works
+)
+_QUIET_PROFILE = {
+    "profile": {"password_manager_leak_detection": False},  # asks Google about each typed password
+    "net": {"network_prediction_options": 2},  # no preloading
+}
 
 _NO_SANDBOX = ("sandboxing failed", "Failed to move to new namespace", "SUID sandbox helper")
 _PROFILE_IN_USE = ("ProcessSingleton", "profile is already in use", "exitCode=21")
@@ -135,6 +148,7 @@ class LocalOptions(BrowserProvider):
 
     async def _launch(self, chromium: BrowserType, options: dict[str, Any]) -> Session:
         if self.user_data_dir:
+            _quieten_if_new(self.user_data_dir)
             context = await chromium.launch_persistent_context(
                 self.user_data_dir, viewport=self.viewport, **options
             )
@@ -168,6 +182,14 @@ class LocalOptions(BrowserProvider):
                 "namespaces allowed, or leave out chromium_sandbox."
             )
         return f"The browser did not start: {cause_of(error)}"
+
+
+def _quieten_if_new(profile: Path) -> None:
+    """A profile that exists keeps its owner's settings."""
+    with suppress(OSError):  # it exists, or else the launch will say what is wrong with it
+        profile.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (profile / "Default").mkdir(mode=0o700)
+        (profile / "Default" / "Preferences").write_text(json.dumps(_QUIET_PROFILE))
 
 
 def _mentions(error: PlaywrightError, signs: tuple[str, ...]) -> bool:
