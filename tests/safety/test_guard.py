@@ -18,9 +18,9 @@ from tests.support.safety import at, paths, until
 @asynccontextmanager
 async def guarded(page, allowed=None, **options):
     """Gives the list of what the model is told."""
-    async with Tabs(page, downloads_dir=Path("downloads")) as tabs:
+    async with Tabs(page, downloads_dir=Path("downloads"), adopt_others=True) as tabs:
         told = []
-        tabs.notify = told.append
+        tabs.notify = tabs.report_blocked = lambda text: "Blocked" in text and told.append(text)
         async with Guard(tabs, SitePolicy(allowed, page.url, **options)):
             yield told
 
@@ -186,8 +186,9 @@ async def test_the_callers_other_pages_and_routes_are_left_alone(raw_page, web):
     web.add("/other", f"<iframe src='{at(web, 'ads.test', '/ad')}'></iframe><img src=/picture>")
     await raw_page.route("**/mocked", lambda route: route.fulfill(body="from the caller"))
     await raw_page.goto(web.add("/"))
+    other = await raw_page.context.new_page()
     async with guarded(raw_page, ["127.0.0.1"], strict=True) as told:
-        other = await raw_page.context.new_page()
+        await (await raw_page.context.new_page()).goto(at(web, "news.test"))
         await other.goto(at(web, "news.test", "/other"))
         await run(other, "open(url)", "/popup")
         await until(lambda: {"/ad", "/picture", "/popup"} <= set(paths(web)))

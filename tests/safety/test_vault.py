@@ -55,6 +55,7 @@ def test_base64_is_found_inside_a_longer_message(user):
         (VALUE, "Hello Tr0ub4dor", "Hello {s}"),
         ("hunter2-secret", "…cret and more", "…{s} and more"),
         ("4111111111111111", "4111 1111-1111 1111", "{s}"),
+        ("Zq7x/Wm3p<Jt5", "Zq7x_Wm3p_Jt5.txt", "{s}.txt"),
         ("4821", "4 8 2 1", "{s}"),
         ("123", "CVC 123, order 41234", "CVC {s}, order 41234"),
         ("+++", "a +++ b", "a {s} b"),

@@ -95,7 +95,8 @@ class Guard:
         self._tabs.on_new.append(self._on_tab)
         self._undo.callback(self._tabs.on_new.remove, self._on_tab)
         for tab in self._tabs.all:
-            self._on_tab(tab)
+            if tab.holders:  # the others are only on offer, until the run switches to them
+                self._on_tab(tab)
         await asyncio.gather(*self._pages.values())
 
     # Which tabs are this run's
@@ -244,12 +245,12 @@ class Guard:
         return "not found" not in reply.get("error", {}).get("message", "")
 
     def _shows_origin_of(self, url: str) -> bool:
-        frames = [frame for tab in self._tabs.all for frame in tab.page.frames]
+        frames = [frame for tab in self._tabs.all if tab.holders for frame in tab.page.frames]
         return _origin(url) in {_origin(frame.url) for frame in frames}
 
     def _report(self, url: str, reason: str, is_tab: bool) -> None:
         if is_tab:
-            self._tabs.notify(f"Blocked {brief(url)}: {reason}.")
+            self._tabs.report_blocked(f"Blocked {brief(url)}: {reason}.")
         elif reason not in self._reported and len(self._reported) < MAX_QUIET_NOTICES:
             self._reported.add(reason)
             self._tabs.notify(f"Blocked a part of the page: {reason}.")

@@ -31,7 +31,8 @@ _ESCAPE = re.compile(
     re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
 # What pages add or drop between characters. A form sends a space as "+".
-_SEPARATORS = re.compile(r"[\s+\-\x00-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]+")
+_SEPARATORS = re.compile(r"[\s+_\-\x00-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]+")
+_NOT_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*~]')
 _CUT_AFTER = re.compile(r"(?:%\w?|&#?\w{0,8}|\\\w{0,4})?(?:…|\.\.\.)")  # maybe inside an escape
 _CUT_BEFORE = ("…", "...")
 
@@ -89,9 +90,10 @@ class Echoes:
     def __init__(self, value: str) -> None:
         self._value = value.strip()
         # Unescaping a text also unescapes what only looks like an escape in the value.
-        spellings = {
-            folded.text for form in (value, value.upper()) for _, folded in Haystack(form).layers
-        }
+        forms = {value, value.upper()}
+        if len(file_name := _NOT_IN_FILE_NAMES.sub("", value)) >= TELLING:
+            forms.add(file_name)
+        spellings = {folded.text for form in forms for _, folded in Haystack(form).layers}
         encodings = {_fold(form).text for form in _encodings(value)}
         self._needles = [(form, _seeds(form), False) for form in spellings if form]
         self._needles += [(form, _seeds(form), True) for form in encodings if len(form) > SHORT]
