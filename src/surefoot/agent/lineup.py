@@ -18,6 +18,7 @@ from surefoot.planners.base import Abstention, Plan, Planner, StepReport
 from surefoot.planners.cua import cua_planner
 from surefoot.planners.direct import DirectPlanner
 from surefoot.planners.dom import DomPlanner
+from surefoot.planners.replay import ReplayPlanner
 
 NO_MODEL = (
     "No model is set to work this out. Set OPENAI_API_KEY, ANTHROPIC_API_KEY or GEMINI_API_KEY, "
@@ -29,6 +30,7 @@ NO_MODEL = (
 class Lineup:
     free: list[Planner]  # asked first, in order; their steps count against no limit
     model: Planner | None
+    replay: ReplayPlanner | None = None  # the first of the free ones, which sees every action
     look_only: bool = False  # whether the latest plan may change nothing
     _advice: str = ""
 
@@ -70,9 +72,10 @@ async def assemble(
     executor: Executor,
     choice: ModelChoice | None,
     meter: Meter,
+    replay: ReplayPlanner | None = None,
 ) -> AsyncIterator[Lineup]:
-    lineup = Lineup([], None)
-    if _reads_plain_commands(options, params):
+    lineup = Lineup([replay] if replay else [], None, replay)
+    if _reads_plain_commands(options, params) and not (replay and replay.has_steps):
         lineup.free.append(DirectPlanner(instruction, executor.context, has_model=bool(choice)))
     async with AsyncExitStack() as stack:
         if choice and options.get("mode") == "cua":
@@ -95,6 +98,11 @@ async def assemble(
                 system_prompt=options.get("system_prompt"),
                 vision=options.get("vision", False),
             )
+        if replay:
+            stack.push_async_callback(replay.close)
+            replay.tell_model = lineup.model.note if lineup.model else None
+            if choice and options.get("mode") == "cua":
+                replay.marker = await stack.enter_async_context(ChatModel(choice, meter))
         yield lineup
 
 

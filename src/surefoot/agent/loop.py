@@ -64,13 +64,17 @@ class Loop:
 
     async def _run(self, action: Action, plan: Plan, index: int) -> Outcome:
         reason = plan.reasons[index] if plan.reasons else plan.output.thoughts or None
+        replay = self.lineup.replay
         if action.type == "finish":
-            return await self.finisher.judge(action, reason, self.executor.context)
+            verdict = await replay.intercept(action, plan) if replay else None
+            return verdict or await self.finisher.judge(action, reason, self.executor.context)
         if self.lineup.look_only and self._changes_something(action):
             message = "Not run: it might submit a second time. Only look at the page, and finish."
             return Outcome(action, False, message)
         if plan.decided_by == "model":
             self.limits.count_model_action()
+        if replay:
+            return await replay.perform(action, reason, plan)
         return await self.executor.run(action, reason)
 
     def _changes_something(self, action: Action) -> bool:

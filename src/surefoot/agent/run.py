@@ -7,9 +7,11 @@ import traceback
 import uuid
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from surefoot.actions.executor import Executor
 from surefoot.actions.mcp_config import check_servers
 from surefoot.actions.mcp_tools import mcp_tools
 from surefoot.agent.control import Control
@@ -32,6 +34,7 @@ from surefoot.errors import AgentBusyError, Stop, SurefootError, UsageError
 from surefoot.models.config import ModelChoice, resolve_model
 from surefoot.models.meter import Meter
 from surefoot.planners.cua import check_model
+from surefoot.planners.replay import Reel, ReplayPlanner
 from surefoot.report.debug import DebugFolder
 from surefoot.results import AgentResult, TaskStatus
 from surefoot.safety.secrets import Vault
@@ -69,13 +72,11 @@ class Run:
         self._choice = _choose_model(options, self._params)
         self._meter = Meter()
         self._finisher = Finisher(self._params, self._choice, self._meter)
-        self._workspace = Workspace(
-            start,
-            options,
-            self._params,
-            instruction=self._instruction,
-            extra_actions=self._finisher.actions,
-        )
+        self._workspace = self._workspace_from(start)
+        self._reel = self._load_recording()
+        if self._reel and self._reel.opens and start.user_instructs:
+            home = (*start.home, self._reel.opens)  # naming a recording names its site
+            self._workspace = self._workspace_from(replace(start, home=home))
         self._vault = self._workspace.vault
         self.debug = None
         if options.get("debug"):
@@ -83,6 +84,29 @@ class Run:
             self.debug = DebugFolder(root, self.id, self._instruction, self._vault, self._meter)
         self._transcript = Transcript(self.id, self._params, self._vault, self.debug)
         self.control = Control(self._params.get("timeout_s"))
+
+    def _workspace_from(self, start: Start) -> Workspace:
+        return Workspace(
+            start,
+            self._options,
+            self._params,
+            instruction=self._instruction,
+            extra_actions=self._finisher.actions,
+        )
+
+    def _load_recording(self) -> Reel | None:
+        params, workspace = self._params, self._workspace
+        if not (file := params.get("recording")):
+            return None
+        return Reel(
+            file,
+            params.get("recording_mode", "auto"),
+            self._instruction,
+            workspace.variables,
+            workspace.vault,
+            workspace.start.page.url,
+            self._finisher.schema.json_schema,
+        )
 
     async def execute(self) -> AgentResult:
         logger.info("Task %s: %r", self.id, self._vault.redact(self._instruction))
@@ -128,14 +152,31 @@ class Run:
             self.control.interruptible(),
             self._workspace.open() as executor,
             mcp_tools(executor, check_servers(options.get("mcp_servers", ()))),
-            assemble(self._instruction, options, params, executor, self._choice, meter) as lineup,
+            assemble(
+                self._instruction,
+                options,
+                params,
+                executor,
+                self._choice,
+                meter,
+                self._replay(executor),
+            ) as lineup,
         ):
             limits = Limits(options, params, meter)
             loop = Loop(lineup, executor, self._finisher, limits, self.control, self._transcript)
             try:
-                return await loop.run()
+                ending = await loop.run()
             finally:
                 await self._wind_down(executor.context.tabs.kept)
+            if lineup.replay and ending.reason == "done" and not executor.context.tabs.kept.lost:
+                return await lineup.replay.conclude(ending)
+            return ending
+
+    def _replay(self, executor: Executor) -> ReplayPlanner | None:
+        reel = self._reel
+        if reel is None or (reel.variant and reel.variant.plain):
+            return None
+        return ReplayPlanner(reel, executor, self._finisher.extractor)
 
     async def _wind_down(self, kept: downloads.Downloads) -> None:
         """Downloads under way are part of the task, so `timeout_s` and `cancel` end them too."""
@@ -159,6 +200,7 @@ class Run:
             provider=self._choice.provider if self._choice else "builtin",
             model=self._choice.name if self._choice else "builtin/direct",
             downloads=self._workspace.downloads,
+            recording=self._reel.report if self._reel and stop.reason == "done" else None,
         )
 
 
@@ -177,8 +219,6 @@ def _resolve(options: AgentOptions) -> ModelChoice | None:
 
 
 def _choose_model(options: AgentOptions, params: TaskParams) -> ModelChoice | None:
-    if "recording" in params:
-        raise UsageError("recording is not available in this build.")
     choice = _resolve(options)
     if choice and "max_cost_usd" in params and not choice.priced():
         raise UsageError(

@@ -1,0 +1,100 @@
+"""Texts and addresses with gaps: `{name}` is a value, `{*}` anything, `{=}` what is to be read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from surefoot.placeholders import PLACEHOLDER
+
+ANY = "{*}"
+READ = "{=}"
+LONGEST = 400  # characters of a text that is matched against gaps
+LABELLED_VALUE = r"(?<=: )[^,;·|]*[^,;·| ]"
+
+_TRAILING = " .:!*"
+_LETTER = r"[^\W\u2e80-\U0003ffff]"  # of the scripts that put spaces between words
+_GAPS = re.compile(r"\{\*\}(?:[\s,./:-]*\{\*\})+")
+_GENERATED = re.compile(r"\d|^[\w-]{20,}$")
+
+
+def tidy(text: str) -> str:
+    return " ".join(text.split())
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
+def whole(phrases: Iterable[str]) -> str:
+    """A regular expression for any of the phrases as whole words, the longest first."""
+    choices = "|".join(map(re.escape, sorted(phrases, key=len, reverse=True))) or "(?!)"
+    return rf"(?<!{_LETTER})(?:{choices})(?!{_LETTER})"
+
+
+def holds(text: str, phrase: str) -> bool:
+    return bool(phrase) and re.search(whole([phrase]), text, re.I) is not None
+
+
+def literal_part(pattern: str) -> str:
+    return PLACEHOLDER.sub(" ", pattern)
+
+
+def outside_gaps(pattern: str, expression: str, gap: str = ANY) -> str:
+    """The pattern with a gap wherever its literal text matches the expression."""
+    parts = re.split(r"(\{[^{}\n]+\})", pattern)
+    parts[::2] = [re.sub(expression, gap, part) for part in parts[::2]]
+    return _GAPS.sub(ANY, "".join(parts))
+
+
+def to_regex(pattern: str, values: Mapping[str, str]) -> str:
+    """Matches a whole tidy text. Closing punctuation and the plural of a count are free."""
+    source = ""
+    parts = PLACEHOLDER.split(pattern.rstrip(_TRAILING) or pattern)
+    for index, part in enumerate(parts):
+        if index % 2:
+            value = tidy(values.get(part, f"{{{part}}}"))
+            source += {"*": ".*?", "=": "(.+?)"}.get(part) or re.escape(value)
+        elif index and parts[index - 1] in "*=" and (noun := re.match(r"( [a-z]+?)s?\b", part)):
+            source += f"{re.escape(noun[1])}s?{re.escape(part[noun.end() :])}"
+        else:
+            source += re.escape(part)
+    return f"{source}[{_TRAILING}]*"
+
+
+def values_in(url: str) -> list[str]:
+    """The parts of an address that can be a value."""
+    parts = urlsplit(url)
+    segments = f"{parts.path}/{parts.fragment}".split("/")
+    return [*filter(None, map(unquote, segments)), *(value for _, value in parse_qsl(parts.query))]
+
+
+def address_of(url: str, start_url: str) -> str:
+    """Where a URL leads: no query, and no host on the site that the task started on."""
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https", "file"):
+        return url if parts.scheme == "about" else f"{parts.scheme}:"
+    host = "" if parts.netloc == urlsplit(start_url).netloc else f"//{parts.hostname}"
+    path = parts.path.rpartition("/")[2] if parts.scheme == "file" else parts.path or "/"
+    route = f"#{parts.fragment.partition('?')[0]}" if parts.fragment.startswith(("/", "!")) else ""
+    return host + unquote(path + route)
+
+
+def address_pattern(address: str, varying: Iterable[str]) -> str:
+    """The address with `*` for each segment that is an id, or is made of a varying text."""
+    phrases = [words for text in varying if (words := set(words_of(text)))]
+
+    def varies(segment: str) -> bool:
+        own = set(words_of(segment))
+        return bool(
+            _GENERATED.search(segment) or (own and any(own <= p or p <= own for p in phrases))
+        )
+
+    host, path = re.fullmatch(r"(//[^/]*|)(.*)", address, re.S).groups()  # type: ignore[union-attr]
+    return host + "/".join("*" if varies(segment) else segment for segment in path.split("/"))
+
+
+def is_at(pattern: str, address: str) -> bool:
+    wanted, found = (text.rstrip("/").split("/") for text in (pattern, address))
+    return len(wanted) == len(found) and all(w in ("*", f) for w, f in zip(wanted, found))

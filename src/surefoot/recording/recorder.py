@@ -1,0 +1,336 @@
+"""From what a run did to a variant, checking each claim that a step is routine."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+from surefoot.placeholders import PLACEHOLDER
+from surefoot.recording import endings, evidence, targets
+from surefoot.recording.answers import Reader, Unreadable
+from surefoot.recording.format import Ending, Expect, Step, Target, Variant
+from surefoot.recording.patterns import (
+    LABELLED_VALUE,
+    holds,
+    is_at,
+    literal_part,
+    outside_gaps,
+    values_in,
+    words_of,
+)
+from surefoot.recording.snapshot import Snapshot
+from surefoot.recording.trail import Kept, Taken
+from surefoot.recording.values import Values
+from surefoot.recording.vocabulary import FILLER, FLAGS, RELATIVE_TIME, SUCCESS
+
+_VALUE_FIELDS = ("text", "options", "files", "url", "instruction", "next_page")
+_HARMLESS = ("scroll", "switch_tab", "extract")  # right whatever the page says today
+_LONGEST_WAIT_S = 600
+
+
+class Recorder:
+    """Makes one variant. `last_page` is the page on which the run finished."""
+
+    def __init__(self, trail: list[Taken | Kept], last_page: Snapshot, values: Values) -> None:
+        self._all = trail
+        self._last_page = last_page
+        self._values = values
+        self._trail = [entry for index, entry in enumerate(trail) if not self._is_spare(index)]
+        self._steps: list[Step] = []
+
+    def variant(self, finish: dict[str, Any] | None, old: Variant | None) -> Variant:
+        """`finish` has the fields of a routine one."""
+        for index, entry in enumerate(self._trail):
+            step = entry.step.model_copy() if isinstance(entry, Kept) else self._step(index, entry)
+            self._steps.append(step)
+        changing = [i for i, entry in enumerate(self._trail) if _changes(entry)]
+        last = changing[-1] if changing else -1
+        for index, entry in self._taken():
+            self._steps[index].submits = not entry.optional and entry.commits(last=index == last)
+
+        ending = self._ending(finish)
+        if old:  # one day's page is no proof that the answer has become simpler
+            ending = old.ending and (ending or old.ending)
+        if finish and ending and ending.answers:
+            self._values.chosen |= set(self._answered(ending))
+        for index, (entry, step) in enumerate(zip(self._trail, self._steps)):
+            answers = index == last and (not ending or ending.answers)
+            if isinstance(entry, Taken):
+                self._expect(index, entry, last=index == last, answers=answers)
+            elif entry.after:
+                step.expect = self._corrected(step, entry.before, entry.after)
+        return self._with_values(ending, old)
+
+    def carry(self, text: str, index: int | None = None) -> None:
+        """Mark the steps that left a page whose words a later judgement used."""
+        entry = None if index is None else self._trail[index]
+        page = entry.before if isinstance(entry, Taken) else self._last_page
+        words = self._foreign(text) - set(words_of(page.content))
+        for at, earlier in reversed(list(self._taken(index))):
+            if found := words & set(words_of(earlier.before.content)):
+                self._steps[at].carry = True
+                words -= found
+
+    # Steps
+
+    def _is_spare(self, index: int) -> bool:
+        """A replay waits by cause, and an entry finds its field without a click."""
+        entry, following = self._all[index], self._all[index + 1 : index + 2]
+        if isinstance(entry, Kept):
+            return False
+        if entry.action == "wait":
+            asked = "wait" in words_of(self._values.instruction)
+            return not (entry.routine and (asked or ("text" in entry.arguments and not index)))
+        then = following[0] if following and isinstance(following[0], Taken) else None
+        if not (then and then.target and entry.target and entry.action == "click"):
+            return False
+        same = then.target.element.ref == entry.target.element.ref
+        return (
+            same and then.action in ("type", "select", "upload") and "replace" not in then.arguments
+        )
+
+    def _taken(self, before: int | None = None) -> Iterator[tuple[int, Taken]]:
+        return ((i, e) for i, e in enumerate(self._trail[:before]) if isinstance(e, Taken))
+
+    def _step(self, index: int, taken: Taken) -> Step:
+        values = self._values
+        step = Step(action=taken.action, optional=taken.optional)
+        step.arguments = {
+            key: self._template(key, value) if taken.custom or key in _VALUE_FIELDS else value
+            for key, value in taken.arguments.items()
+        }
+        if taken.target:
+            step.target = self._identify(index, taken.target)
+        elif taken.action == "dialog":
+            said = values.mask(taken.before.dialog or "", names=bool(values.variables))
+            step.target = Target(role="dialog", label=said)
+        if taken.to:
+            step.to = self._identify(index, taken.to)
+        if taken.extract and taken.routine:
+            with suppress(Unreadable):
+                pages = [page.lines for page in taken.extract.pages]
+                step.reads = Reader(pages, values).learn(taken.extract.data)
+
+        known = all(
+            found for seen, found in ((taken.target, step.target), (taken.to, step.to)) if seen
+        )
+        marked = (taken.routine and not taken.judgement) or taken.action in _HARMLESS
+        if marked and known and not taken.is_by_pixels and not self._is_copied(index, step, taken):
+            return step
+        return self._judgement(index, taken, step)
+
+    def _judgement(self, index: int, taken: Taken, draft: Step) -> Step:
+        """Keeps what kind of action it was, and nothing of what was chosen."""
+        values = self._values
+        step = Step(action=taken.action, judgement=True)
+        for key, value in _value_fields(draft, custom=taken.custom).items():
+            if any(literal_part(text).strip() for text in _texts(value)):
+                values.chosen |= {t for t in _texts(value) if len(t) > 2 and self._foreign(t)}
+                self.carry(" ".join(_texts(value)), index)
+            elif any(_texts(value)):
+                step.arguments[key] = value
+        if taken.target:
+            step.target = targets.sketch(taken.target, values)
+            if draft.target and values.names_in(str(draft.target)):
+                step.target = draft.target
+            else:
+                values.chosen |= targets.choice_in(taken.target, values)
+        self.carry(" ".join(entry.memory for _, entry in self._taken(index)), index)
+        return step
+
+    def _template(self, key: str, value: Any) -> Any:
+        values = self._values
+        if isinstance(value, list):
+            return [self._template(key, item) for item in value]
+        if isinstance(value, dict):
+            return {name: self._template(name, item) for name, item in value.items()}
+        if not isinstance(value, str):
+            return value
+        if key != "url" or (template := values.template(value, entered=True)) == value:
+            template = values.template(value, entered=True)
+        if key != "url" or not literal_part(template).strip():
+            return template
+        url, start = values.template_url(value), urlsplit(values.start_url)
+        home = f"{start.scheme}://{start.netloc}/"
+        # So that a run that starts on another copy of the site stays there.
+        moves_along = url.startswith(home) and start.netloc not in values.instruction
+        return url[len(home) - 1 :] if moves_along and start.netloc else url
+
+    def _identify(self, index: int, seen: targets.Sighting) -> Target | None:
+        values, element = self._values, seen.element
+        typed: dict[str, tuple[int, Taken]] = {}  # where each variable was first entered, whole
+        for at, taken in self._taken():
+            for text in _texts([taken.arguments.get(key) for key in ("text", "options")]):
+                for name in PLACEHOLDER.findall(values.template(text, entered=True)):
+                    typed.setdefault(name, (at, taken))
+        # Someone who types "Save" into a field has not thereby named the Save button.
+        label = targets.label_of(element)
+        source = next(
+            (typed[n] for n in values.names_in(values.template(label)) if n in typed), None
+        )
+        fixed = False
+        if source and not seen.among and element.role != "option":
+            earlier = source[1].before.elements
+            stood = any((e.role, e.name) == (element.role, element.name) for e in earlier)
+            fixed = stood and not literal_part(values.template(label)).strip()
+        later = [name for name, (at, _) in typed.items() if at >= index]
+        return targets.identify(seen, values, later, fixed)
+
+    def _is_copied(self, index: int, step: Step, taken: Taken) -> bool:
+        """Whether it enters something that came from a page, an action or today's date."""
+        values = self._values
+        if step.action not in ("type", "dialog", "navigate") and not taken.custom:
+            return any(map(values.is_chosen, _texts(step.arguments.get("options"))))
+        earlier = [entry for _, entry in self._taken(index)]
+        own = {text for entry in earlier for text in _texts(entry.arguments)}
+        seen = "\n".join(f"{entry.before.content}\n{entry.result}" for entry in earlier)
+        seen += f"\n{taken.before.content}"
+        for pattern in _texts(_value_fields(step, custom=taken.custom)):
+            text = literal_part(pattern).strip()
+            if not (foreign := self._foreign(text)):
+                continue
+            figures = [word for word in foreign if re.search(r"\d", word)]
+            if values.is_chosen(text) or (figures and RELATIVE_TIME.search(values.instruction)):
+                return True
+            if step.action == "navigate":
+                figures = [word for word in figures if word not in words_of(urlsplit(text).netloc)]
+            pieces = [text, *(word for word in figures if len(word) > 3)]
+            if pattern not in own and any(holds(seen, piece) for piece in pieces):
+                return True
+        return False
+
+    def _foreign(self, text: str) -> set[str]:
+        """Its words that the instruction does not give, not even as the start of a word."""
+        values = self._values
+        given = words_of(" ".join([values.instruction, *values.variables.values()]))
+        words = set(words_of(literal_part(text))) - FILLER
+        return {
+            w for w in words if not any(g == w or w.isalpha() and g.startswith(w) for g in given)
+        }
+
+    # Outcomes
+
+    def _expect(self, index: int, taken: Taken, *, last: bool, answers: bool) -> None:
+        step, values = self._steps[index], self._values
+        if step.action == "extract":  # it ends on as many pages as there are
+            return
+        following = self._trail[index + 1 : index + 2]
+        later = self._last_page if not following else taken.after
+        if following and isinstance(following[0], Taken):
+            later = following[0].before
+        before = taken.before
+        if before.dialog is not None:  # what is new is what the page lacked before the dialog
+            pages = [entry.before for _, entry in self._taken(index)]
+            before = next((page for page in reversed(pages) if page.dialog is None), before)
+        decisive = step.submits or (last and not answers)
+        step.expect = evidence.learn(before, later, values, decisive=decisive)
+        if not step.expect.texts:  # a message may have faded by then
+            at_once = evidence.learn(before, taken.after, values, decisive=decisive)
+            step.expect.texts = at_once.texts
+        confirmed = [text for text in step.expect.texts if SUCCESS.search(text)]
+        if not _changes(taken) or (answers and not decisive):
+            step.expect.texts = confirmed if answers else []
+        elif answers:
+            masked = (outside_gaps(text, LABELLED_VALUE) for text in step.expect.texts)
+            step.expect.texts = confirmed or list(masked)
+        elif confirmed and taken.action == "click" and not taken.optional:
+            step.submits |= values.address(before.url) == values.address(later.url)
+        for wait in self._waits_after(taken):
+            if wait.routine and (text := wait.arguments.get("text")):
+                step.expect.texts += evidence.awaited(values.fill(text), values)
+
+    def _waits_after(self, taken: Taken) -> Iterator[Taken]:
+        for entry in self._all[self._all.index(taken) + 1 :]:
+            if entry in self._trail:
+                return
+            if isinstance(entry, Taken) and entry.action == "wait":
+                yield entry
+
+    def _corrected(self, step: Step, before: Snapshot | None, after: Snapshot) -> Expect:
+        """The expectation of a step that worked, although the page showed something else."""
+        old, values = step.expect, self._values
+        if step.submits and before:
+            new = evidence.learn(before, after, values, decisive=True)
+            return new if new.texts or not old.texts else old
+        return Expect(
+            address=old.address if is_at(old.address, values.address(after.url)) else "",
+            texts=[text for text in old.texts if evidence.shows(text, after, values)],
+            new_tab=old.new_tab,
+        )
+
+    def _ending(self, finish: dict[str, Any] | None) -> Ending | None:
+        if finish is None:
+            return None
+        steps = self._steps
+        acts = " ".join(map(str, steps)) if any(step.submits for step in steps) else None
+        return endings.learn(finish, self._last_page, self._values, acts)
+
+    def _answered(self, ending: Ending) -> Iterator[str]:
+        """Today's answer is no sign of success on another day."""
+        with suppress(Unreadable):
+            reader = Reader([self._last_page.lines], self._values)
+            answer = ending.output or ending.message
+            for reads in () if ending.output else answer.reads:
+                yield reader.read(answer.model_copy(update={"text": "{=}", "reads": [reads]}))
+            yield from _texts(reader.read(answer)) if ending.output else ()
+
+    # Values
+
+    def _with_values(self, ending: Ending | None, old: Variant | None) -> Variant:
+        """A variable is free only if every trace of its value is its name."""
+        values = self._values
+        fresh = [text for i, e in self._taken() for text in _wording(self._steps[i], e.custom)]
+        every = " ".join(text for step in self._steps for text in _wording(step, custom=True))
+        pinned = {name for text in fresh for name in values.left_in(text)} | {
+            *(old.when if old else ())
+        }
+        given = {name: value.strip() for name, value in values.variables.items()}
+        usable = [name for name in given if given[name] and name not in pinned]
+        free = [name for name in usable if name in values.names_in(every)]
+        start = [value for value in values_in(values.start_url) if value.lower() not in FLAGS]
+        addressed = [name for name in usable if name not in free and given[name] in start]
+        waits = [e for e in self._all if isinstance(e, Taken) and e.action == "wait"]
+        waited = sum(wait.arguments.get("time_ms", 1000) for wait in waits) / 1000
+        return Variant(
+            when={
+                name: values.vault.redact(given[name])
+                for name in sorted(given.keys() - {*free, *addressed})
+            },
+            variables=sorted(free),
+            in_start_url=sorted(addressed),
+            secrets=values.vault.mentions(
+                json.dumps([s.arguments for s in self._steps], ensure_ascii=False)
+            ),
+            wait_s=min(max(waited, old.wait_s if old else 0), _LONGEST_WAIT_S),
+            steps=self._steps,
+            ending=ending,
+        )
+
+
+def _changes(entry: Taken | Kept) -> bool:
+    if isinstance(entry, Kept):
+        return entry.step.action not in (*_HARMLESS, "hover", "wait")
+    return entry.effect != "read"
+
+
+def _value_fields(step: Step, *, custom: bool) -> dict[str, Any]:
+    return {key: v for key, v in step.arguments.items() if custom or key in _VALUE_FIELDS}
+
+
+def _wording(step: Step, custom: bool) -> Iterator[str]:
+    """The texts of a step that decide what it does."""
+    yield from _texts(_value_fields(step, custom=custom))
+    for target in filter(None, [step.target, step.to]):
+        yield from (target.label, target.section, *target.row)
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)
+    elif value is not None and not isinstance(value, bool):
+        yield str(value)

@@ -1,0 +1,120 @@
+"""The values of one run: finding them in texts, and matching texts against patterns."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping
+from urllib.parse import quote, quote_plus, urlsplit
+
+from surefoot.placeholders import PLACEHOLDER, fill
+from surefoot.recording import patterns
+from surefoot.recording.patterns import ANY, holds, literal_part, outside_gaps, tidy, whole
+from surefoot.recording.vocabulary import DATES, FLAGS, SUCCESS
+from surefoot.safety.secrets import Vault
+
+_TELLING = 3  # characters, below which a value occurs in texts by chance
+_NUMBERED = r"[^\s{}“”\"'(),:#$€£]*\d(?:[^\s{}“”\"'()]*[^\W_])?|\S+@\S+\w"
+_CODE = r"(?i:(?<=code )|(?<=code: )|(?<=reference )|(?<=reference: )|(?<=#))[A-Z][A-Z-]+\b"
+_QUOTED = r'(?<=“)[^”]+(?=”)|(?<=")[^"]+(?=")'
+_NAME = rf"(?<=[^.!?] )(?!(?i:{SUCCESS.pattern}))[A-ZÀ-Þ][^\W\d]+"
+
+
+class Values:
+    def __init__(
+        self, instruction: str, variables: Mapping[str, str], vault: Vault, start_url: str
+    ) -> None:
+        self.instruction = instruction
+        self.variables = variables
+        self.vault = vault
+        self.start_url = start_url
+        self.chosen: set[str] = set()  # texts that this run's judgements chose or copied
+        self._filled = {name: tidy(value) for name, value in variables.items() if value.strip()}
+        self._wording = " ".join(patterns.words_of(literal_part(instruction)))
+
+    def match(self, pattern: str, text: str) -> re.Match[str] | None:
+        if len(text) > patterns.LONGEST and (ANY in pattern or patterns.READ in pattern):
+            return None
+        if self.vault.mentions(pattern):
+            text = self.vault.redact(text)
+        return re.fullmatch(patterns.to_regex(pattern, self.variables), tidy(text), re.I)
+
+    def fill(self, pattern: str) -> str:
+        return fill(pattern, self.variables)
+
+    def names_in(self, pattern: str) -> set[str]:
+        return set(PLACEHOLDER.findall(pattern)) & self.variables.keys()
+
+    def is_mentioned(self, text: str) -> bool:
+        """Whether the instruction's own words hold this text."""
+        phrase = " ".join(patterns.words_of(text))
+        return len(phrase) > 1 and holds(self._wording, phrase)
+
+    def is_chosen(self, text: str) -> bool:
+        return any(holds(text, chosen) for chosen in self.chosen)
+
+    def template(self, text: str, *, entered: bool = False, skip: Collection[str] = ()) -> str:
+        """The text with `{name}` wherever it surely stands for that variable.
+
+        `entered` is for what is typed or picked, where spelling counts and "yes" is a value.
+        """
+        text = self.vault.redact(text)
+        filled = {name: value for name, value in self._filled.items() if name not in skip}
+
+        def replace(found: re.Match[str]) -> str:
+            value, entire = found[0], found[0] == text.strip()
+            names = [name for name in filled if filled[name] == value]
+            if not names and not entered:
+                names = [name for name in filled if filled[name].lower() == value.lower()]
+            if len(names) != 1 or self.is_mentioned(value):
+                return value
+            if value.lower() in FLAGS and not (entire and entered):
+                sure = value.isdigit() and self._follows(names[0], text[: found.start()])
+            else:
+                long = len(value) >= _TELLING
+                sure = entire or long or self._follows(names[0], text[: found.start()])
+            return f"{{{names[0]}}}" if sure else value
+
+        expression = rf"\{{[^{{}}\n]+\}}|(?<!\d[.,]){whole(filled.values())}(?![.,]\d)"
+        return re.sub(expression, replace, text, flags=re.I)
+
+    def _follows(self, name: str, before: str) -> bool:
+        """Whether the word before a value is the one before its name in the instruction."""
+        word = patterns.words_of(before)[-1:]
+        expression = rf"\b{word[0]}\W*\{{{re.escape(name)}\}}" if word else "(?!)"
+        return re.search(expression, self.instruction, re.I) is not None
+
+    def template_url(self, url: str) -> str:
+        parts = urlsplit(url)
+        head = f"{parts.scheme}://{parts.netloc}" if parts.netloc else ""
+        rest = self.vault.redact(url[len(head) :])
+        for name, value in self._filled.items():
+            if list(self._filled.values()).count(value) == 1 and value.lower() not in FLAGS:
+                spellings = "|".join(map(re.escape, {value, quote(value, ""), quote_plus(value)}))
+                expression = rf"(?<=[/=])(?:{spellings})(?=$|[/?&#.])"
+                rest = outside_gaps(rest, expression, f"{{{name}}}".replace("\\", r"\\"))
+        return head.replace(parts.netloc, parts.netloc.rpartition("@")[2]) + rest
+
+    def left_in(self, pattern: str) -> set[str]:
+        """The variables whose values may stand in a pattern without their names."""
+        text = literal_part(pattern).casefold()
+        return {
+            name
+            for name, value in self._filled.items()
+            if (value.casefold() in text if len(value) >= _TELLING else holds(text, value))
+        }
+
+    def mask(self, text: str, *, names: bool = False) -> str:
+        """A pattern for the text that leaves out what varies from run to run."""
+        pattern = self.template(tidy(text))
+        pattern = outside_gaps(pattern, f"(?i){whole([*self.chosen, *self._filled.values()])}")
+        for expression in (_CODE, _NUMBERED, f"(?i){DATES.pattern}"):
+            pattern = outside_gaps(pattern, expression)
+        for expression in (_QUOTED, _NAME) if names else ():
+            pattern = outside_gaps(pattern, expression)
+        return pattern
+
+    def address(self, url: str) -> str:
+        return patterns.address_of(self.vault.redact(url), self.start_url)
+
+    def address_pattern(self, url: str) -> str:
+        return patterns.address_pattern(self.address(url), [*self.chosen, *self._filled.values()])

@@ -1,0 +1,64 @@
+"""English words that sharpen the checks. Without a match, the more careful reading applies."""
+
+from __future__ import annotations
+
+import re
+
+
+def _any(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(words.split()).replace('_', ' ')})\b", re.I)
+
+
+FLAGS = frozenset({"yes", "no", "y", "n", "true", "false", "on", "off", "0", "1", "x"})
+
+# On a page.
+SUCCESS = _any(
+    "success(?:ful|fully)? thanks? saved placed added created updated changed deleted removed sent "
+    "submitted received confirmed completed? booked registered approved accepted paid done"
+)
+REFUSAL = _any(
+    "declined denied rejected refused failed invalid unsuccessful forbidden expired unable_to "
+    r"(?<!no\s)(?<!0\s)(?<!without\s)errors? could(?:_not|n.t) is_required went_wrong "
+    r"already_(?:exists|taken|in_use|\w+ed) enter_a_valid out_of_stock "
+    "not_(?:valid|found|allowed|saved|sent|placed|available)"
+)
+DATES = _any(
+    "jan(?:uary)? feb(?:ruary)? mar(?:ch)? apr(?:il)? (?-i:May) june? july? aug(?:ust)? "
+    "sep(?:t|tember)? oct(?:ober)? nov(?:ember)? dec(?:ember)? (?:mon|tues|wednes|thurs|fri)day "
+    r"(?:satur|sun)day (?-i:Mon|Tue|Wed|Thu|Fri|Sat|Sun) today tomorrow yesterday [ap]\.?m "
+    "morning afternoon evening"
+)
+
+# On a control.
+PASSING = _any(
+    "search find filter look_up (?:log|sign)_?in open show view more menu details edit new back "
+    "close expand previous next continue check_?out track calculate refresh load"
+)
+ONWARD = _any("next continue check_?out")
+DISMISSING = _any("cookies? necessary accept_all reject_all agree dismiss got_it no_thanks later")
+COMMITTING = _any(
+    "add save submit send pay buy order place book reserve create delete remove cancel confirm "
+    "update change set rename register subscribe approve reject publish post transfer archive "
+    "fill enter type click upload invite"
+)
+
+# In an instruction.
+CHOOSING = _any(
+    "cheapest dearest newest latest oldest earliest lowest highest largest smallest biggest best "
+    "worst shortest longest nearest closest fastest most least top (?:first|last)(?!.?name) "
+    "second third"
+)
+EVERY = _any("all every each any until")
+RELATIVE_TIME = _any("today tomorrow yesterday tonight now next last this current ago")
+ASKING = _any(
+    "what which who whose when where why how whether tell report return give get read find note "
+    r"extract list summari[sz]e summary describe compare count check look_up say answer show_me"
+)
+YES_OR_NO = re.compile(r"\b(?:whether|if)\b|(?:^|[.,] )(?:is|are|does|do|did|has|can|was)\b", re.I)
+
+# In a closing message, these say nothing of the page.
+_FILLER = (
+    "a an and as at by for from has have i in is are it its of on s that the to was were with been "
+    "all done finished complete completed ok okay success successful successfully task"
+)
+FILLER = frozenset(_FILLER.split())
