@@ -7,6 +7,9 @@ from surefoot.actions.outcome import ApprovalRequest
 from surefoot.actions.registry import action
 from surefoot.agent.options import AgentOptions, TaskParams
 from surefoot.agent.task import Task
+from surefoot.batch.plan import BatchOptions
+from surefoot.batch.results import RowResult
+from surefoot.batch.run import run_batch
 from surefoot.browser.cdp import CdpOptions
 from surefoot.browser.hyperbrowser import HyperbrowserConfig
 from surefoot.browser.launch import LocalOptions
@@ -51,6 +54,7 @@ __all__ = [
     "AgentResult",
     "AgentStep",
     "ApprovalRequest",
+    "BatchOptions",
     "Browser",
     "BrowserError",
     "CdpOptions",
@@ -60,6 +64,7 @@ __all__ = [
     "ModelError",
     "Page",
     "SafetyCheck",
+    "RowResult",
     "Secret",
     "SurefootError",
     "Task",
@@ -71,6 +76,7 @@ __all__ = [
     "UsageError",
     "View",
     "action",
+    "run_batch",
 ]
 
 logging.getLogger(__name__).addHandler(logging.NullHandler())  # silent unless the user sets it up

@@ -70,8 +70,8 @@ class Run:
         self._options = options
         self._params = check_params(params)
         self._choice = _choose_model(options, self._params)
-        self._meter = Meter()
-        self._finisher = Finisher(self._params, self._choice, self._meter)
+        self.meter = Meter()
+        self._finisher = Finisher(self._params, self._choice, self.meter)
         self._workspace = self._workspace_from(start)
         self._reel = self._load_recording()
         if self._reel and self._reel.opens and start.user_instructs:
@@ -81,7 +81,7 @@ class Run:
         self.debug = None
         if options.get("debug"):
             root = Path(self._params.get("debug_dir", "debug")).expanduser()
-            self.debug = DebugFolder(root, self.id, self._instruction, self._vault, self._meter)
+            self.debug = DebugFolder(root, self.id, self._instruction, self._vault, self.meter)
         self._transcript = Transcript(self.id, self._params, self._vault, self.debug)
         self.control = Control(self._params.get("timeout_s"))
 
@@ -147,7 +147,7 @@ class Run:
             browser_context.remove_listener("close", on_close)
 
     async def _work(self) -> Stop:
-        options, params, meter = self._options, self._params, self._meter
+        options, params, meter = self._options, self._params, self.meter
         async with (
             self.control.interruptible(),
             self._workspace.open() as executor,
@@ -196,7 +196,7 @@ class Run:
             stop_reason=stop.reason,
             message=self._vault.redact(stop.message),
             actions=self._transcript.actions,
-            usage=self._meter.usage,
+            usage=self.meter.usage,
             provider=self._choice.provider if self._choice else "builtin",
             model=self._choice.name if self._choice else "builtin/direct",
             downloads=self._workspace.downloads,

@@ -10,7 +10,7 @@ from typing import Any
 
 from surefoot.agent.run import Run
 from surefoot.errors import Stop
-from surefoot.results import AgentResult, TaskStatus
+from surefoot.results import AgentResult, TaskStatus, Usage
 
 _WITHIN: ContextVar[tuple[str, ...]] = ContextVar("tasks", default=())  # ids, outermost first
 
@@ -22,6 +22,7 @@ class Task:
         self.id = run.id
         self._control = run.control
         self._debug = run.debug
+        self._meter = run.meter
         context = copy_context()
         context.run(_WITHIN.set, (*_WITHIN.get(), run.id))
         self._runner = asyncio.create_task(
@@ -42,6 +43,11 @@ class Task:
     def report(self) -> Path | None:
         """With `debug`, the task's report.html, once it has been written."""
         return self._debug.report if self._debug else None
+
+    @property
+    def usage(self) -> Usage | None:
+        """What it has spent so far."""
+        return self._meter.usage
 
     def is_caller(self) -> bool:
         """Whether the code that asks is running within this task."""

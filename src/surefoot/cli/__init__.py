@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from surefoot.cli import terminal
+from surefoot.cli.batch import BatchCommand, batch
 from surefoot.cli.command import as_command
 from surefoot.cli.extract import extract
 from surefoot.cli.install import install
@@ -15,8 +16,9 @@ from surefoot.cli.login import login
 from surefoot.cli.look import look
 from surefoot.cli.mcp import mcp
 from surefoot.cli.run import run
+from surefoot.cli.worker import worker
 
-COMMANDS = (run, look, extract, mcp, login, install)
+COMMANDS = (run, look, extract, batch, worker, mcp, login, install)
 
 
 def main() -> None:
@@ -24,7 +26,7 @@ def main() -> None:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_surefoot)
     for command in COMMANDS:
-        app.command()(as_command(command))
+        app.command(cls=BatchCommand if command is batch else None)(as_command(command))
     app(prog_name="surefoot")
 
 

@@ -213,15 +213,19 @@ def _variables(pairs: list[str]) -> dict[str, str]:
     return variables
 
 
+def secret_names(entries: list[str]) -> list[str]:
+    if any("=" in entry for entry in entries):
+        raise UsageError(
+            "--secret takes the name of an environment variable, never its value. "
+            "Set NAME in the environment or in .env, and write --secret NAME."
+        )
+    return [entry.partition("@")[0] for entry in entries]
+
+
 def _secrets(entries: list[str]) -> dict[str, Secret]:
     domains: dict[str, list[str]] = {}
-    for entry in entries:
-        if "=" in entry:
-            raise UsageError(
-                "--secret takes the name of an environment variable, never its value. "
-                "Set NAME in the environment or in .env, and write --secret NAME."
-            )
-        name, at, domain = entry.partition("@")
+    for name, entry in zip(secret_names(entries), entries):
+        _, at, domain = entry.partition("@")
         if not os.environ.get(name):
             raise UsageError(f"--secret {name}: set that variable, in the environment or in .env.")
         domains.setdefault(name, []).extend([domain] if at else [])

@@ -19,10 +19,9 @@ from surefoot.browser.address import to_url
 from surefoot.browser.hyperbrowser import HyperbrowserConfig
 from surefoot.browser.launch import LocalOptions
 from surefoot.browser.session import BrowserProvider, Session, cause_of, open_session
-from surefoot.browser.tab import goto
 from surefoot.errors import BrowserError, UsageError
 from surefoot.facades.agent import Agent
-from surefoot.facades.page import Page, start_task, wrap
+from surefoot.facades.page import Page, open_address, start_task, wrap
 from surefoot.facades.trail import Trail
 from surefoot.results import AgentResult
 
@@ -104,9 +103,7 @@ class Browser:
         """
         ours = self.pages and self.page._raw not in self._launched.borrowed
         page = self.page if ours else await self.new_page()
-        address = to_url(os.fspath(url))
-        await goto(page, address)
-        self._trail.opened(page._raw, address)
+        await open_address(page, to_url(os.fspath(url)))
         return page
 
     async def storage_state(self) -> StorageState:

@@ -15,6 +15,7 @@ from surefoot.agent.options import AgentOptions, TaskParams
 from surefoot.agent.run import Run, prepare
 from surefoot.agent.task import Task
 from surefoot.agent.workspace import Start, Workspace
+from surefoot.browser.tab import goto
 from surefoot.errors import AgentBusyError, UsageError
 from surefoot.facades.trail import Trail
 from surefoot.results import AgentResult
@@ -117,6 +118,13 @@ def wrap(raw: PlaywrightPage, options: AgentOptions, trail: Trail) -> Page:
     page = Page.__new__(Page)
     page._bind(raw, options, trail)
     return page
+
+
+async def open_address(page: Page, url: str, *, chosen: bool = True) -> Response | None:
+    """Open a page to work on. Its site gets the secrets only if the user has `chosen` it."""
+    response = await goto(page, url)
+    page._trail.opened(page._raw, url, chosen=chosen)
+    return response
 
 
 def start_task(

@@ -29,9 +29,9 @@ class Trail:
         self.tasks: WeakValueDictionary[Page, Task] = WeakValueDictionary()  # by their first tab
         self._arrivals: WeakKeyDictionary[Page, _Arrival] = WeakKeyDictionary()
 
-    def opened(self, page: Page, url: str) -> None:
+    def opened(self, page: Page, url: str, *, chosen: bool = True) -> None:
         address = url if parse(url) else page.url  # it may be relative to the context's base_url
-        self._arrivals[page] = _Arrival(_origin(page), (address,))
+        self._arrivals[page] = _Arrival(_origin(page), (address,) if chosen else ())
 
     def task_ended(self, first: Page, last: Page, home: tuple[str, ...]) -> None:
         for page in (first, last):
