@@ -10,6 +10,7 @@ import typer
 from surefoot.cli import terminal
 from surefoot.cli.batch import BatchCommand, batch
 from surefoot.cli.command import as_command
+from surefoot.cli.export import export
 from surefoot.cli.extract import extract
 from surefoot.cli.install import install
 from surefoot.cli.login import login
@@ -18,7 +19,7 @@ from surefoot.cli.mcp import mcp
 from surefoot.cli.run import run
 from surefoot.cli.worker import worker
 
-COMMANDS = (run, look, extract, batch, worker, mcp, login, install)
+COMMANDS = (run, look, extract, batch, worker, mcp, login, install, export)
 
 
 def main() -> None:
