@@ -42,7 +42,8 @@ def clean_surroundings(request, monkeypatch, tmp_path):
 @pytest.fixture(scope="session")
 async def chromium():
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=find_browser(), args=[RESOLVER])
+        args = [RESOLVER, "--site-per-process"]  # as the full browser does
+        browser = await playwright.chromium.launch(executable_path=find_browser(), args=args)
         yield browser
         await browser.close()
 

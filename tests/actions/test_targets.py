@@ -131,3 +131,13 @@ async def test_a_ref_from_a_page_that_is_gone_does_not_run(hands_on, web):
     outcome = await hands.attempt("click", "Stay")
     assert not outcome.ran
     assert "is gone" in outcome.message
+
+
+async def test_a_frame_that_moves_between_sites_is_followed(hands_on, web):
+    web.add("/a", f"<a href='{web.origin}/b'>Home</a>")
+    web.add("/b", f"<a href='{web.other_origin}/a'>Away</a>")
+    hands = await hands_on(f"<iframe src='{web.other_origin}/a'></iframe>")
+    for name in ("Home", "Away", "Home"):
+        await hands.do("click", name)
+        await hands.look()
+    assert [element.name for element in hands.view.elements] == ["Away"]

@@ -21,7 +21,7 @@ from surefoot.view.elements import Element, Line, View, normalise
 MAX_PAGES = 100  # unless the caller names a number
 MAX_CHARACTERS = 2_000_000
 LATE_CHANGE_S = 3.0  # for a page that turns by a cause that settling cannot see
-_MESSAGE_LINES = 2  # that a page may take to say that it failed
+_MESSAGE_LINES = 2  # that a page may take to say that it is loading, or has failed
 _WORD = re.compile(r"\w+")
 _NUMBER = re.compile(r"\d[\d.,]*")
 _CARRY_DATA = ("document", "fetch", "xhr")
@@ -117,6 +117,7 @@ async def _turn(
 ) -> View:
     context = executor.context
     tab, running = context.tab, getattr(context, "outcome", None)
+    known = set(map(_content, before.lines))
     failures: list[tuple[bool, str]] = []  # whether it was the page itself, and what happened
 
     def on_response(response: Response) -> None:
@@ -132,8 +133,13 @@ async def _turn(
         if not click.success:
             raise ActionError(f"page {number} was not reached: {click.message}")
         deadline = time.monotonic() + LATE_CHANGE_S
-        while _fingerprint(page := await _read(context, listing)) == _fingerprint(before):
-            if failures or (left := deadline - time.monotonic()) <= 0:
+        while True:
+            page = await _read(context, listing)
+            fresh = [line for line in page.lines if _content(line) not in known]
+            # A few loose lines, such as "Loading…", are no new page.
+            few = len(fresh) <= _MESSAGE_LINES and not any(line.group for line in fresh)
+            left = deadline - time.monotonic()
+            if failures or left <= 0 or not (few and control.document.alive):
                 break
             await context.viewer.await_change(left * 1000)
     finally:
@@ -141,10 +147,8 @@ async def _turn(
         if running:  # the action that this click is a part of
             context.outcome = running
     # An error page has no "Next" either. A failed request beside new records is someone else's.
-    known = set(map(_content, before.lines))
-    fresh = sum(_content(line) not in known for line in page.lines)
     for whole, what in failures:
-        if whole or fresh <= _MESSAGE_LINES:
+        if whole or few:
             raise ActionError(f"page {number} did not load: {what}; try again")
     return page
 

@@ -38,6 +38,7 @@ class Document:
         self.alive = True
         self.parent: tuple[Document, int] | None = None  # the frame's element, once it is seen
         self.child_frames: dict[int, str] = {}  # frame ids, by their elements' numbers
+        self.silent_frames: set[int] = set()  # the elements of those that did not answer
         self._refs: dict[int, int] = {}
         self._lent = False
 

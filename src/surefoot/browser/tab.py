@@ -207,10 +207,9 @@ class Tab:
         frame_id = await parent.frame_id_of(node)
         if frame_id and frame_id not in self.documents:
             # A frame that has run no script has no worlds until one is asked for.
-            with suppress(PlaywrightError):
-                world = {"frameId": frame_id, "worldName": "surefoot-wake"}
-                await self.race(parent.connection.session.send("Page.createIsolatedWorld", world))
-        deadline = time.monotonic() + BRIEF_LOAD_S
+            world = {"frameId": frame_id, "worldName": "surefoot-wake"}
+            parent.connection.post("Page.createIsolatedWorld", world)
+        deadline = time.monotonic() + patience.FRAME_S
         while frame_id and frame_id not in self.documents and time.monotonic() < deadline:
             await asyncio.gather(*map(self._connect, self.page.frames[1:]))
             await self.until(lambda: frame_id in self.documents, 0.05)
@@ -220,15 +219,15 @@ class Tab:
 
     async def _connect(self, frame: Frame) -> None:
         """A frame in another process needs a session of its own; for any other, this fails."""
-        if (known := self._frames.get(frame)) and any(
-            document.connection is known for document in self.documents.values()
-        ):
+        if frame in self._frames:
             return
         with suppress(PlaywrightError):
             session = await self.race(self.page.context.new_cdp_session(frame))
+            if frame in self._frames:  # a sibling's search got there first
+                await session.detach()
+                return
             connection = self._frames[frame] = Connection(self, session)
             session.on("close", lambda _: self._on_frame_gone(frame, connection))
-            await self.race(asyncio.shield(connection.ready))
 
     def _on_frame_gone(self, frame: Frame, connection: Connection) -> None:
         connection.close()

@@ -42,4 +42,5 @@ async def _documents(viewer: Viewer, tab: Tab) -> list[Document]:
 async def _prepare(viewer: Viewer, document: Document, marks: View | None) -> None:
     elements = [e for e in marks.elements if e.document is document] if marks else []
     secrets = viewer.vault.spans(await document.call("textOnScreen")) if viewer.vault else []
-    await document.call("beginScreenshot", [(e.node, e.ref) for e in elements], secrets)
+    unread = list(document.silent_frames) if viewer.vault else []
+    await document.call("beginScreenshot", [(e.node, e.ref) for e in elements], secrets, unread)

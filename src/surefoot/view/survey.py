@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,6 +14,8 @@ from surefoot.view.elements import Element, Line
 MAX_FRAME_DEPTH = 6
 MAX_FRAMES = 60
 FRAME_PATIENCE_MS = 4000
+FRAME_S = 12.0  # for a frame to answer; a second less at each level, so the innermost is blamed
+SILENT_FRAME_S = 1.0
 
 
 @dataclass
@@ -86,12 +89,23 @@ class _Surveyor:
         if depth > MAX_FRAME_DEPTH or self._frames > MAX_FRAMES:
             outer.frames_left_out = True
             return None
+        node = frame["frame"]
+        # A frozen advertisement must not end the task, nor cost its whole deadline at every look.
+        seconds = SILENT_FRAME_S if node in parent.silent_frames else FRAME_S - depth
         try:
-            document = await parent.tab.child_document(parent, frame["frame"])
-            return await self.ask(document, depth, frame["backdrop"]) if document else None
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    if document := await parent.tab.child_document(parent, node):
+                        inner = await self.ask(document, depth, frame["backdrop"])
+                        parent.silent_frames.discard(node)
+                        return inner
         except DocumentGone:
             outer.stale = True
             return None
+        if node in parent.child_frames:
+            parent.silent_frames.add(node)
+            outer.frames_left_out = True
+        return None
 
 
 def _frame(row: dict[str, Any]) -> dict[str, Any] | None:

@@ -158,7 +158,8 @@ class Viewer:
                 moved = found.stale or not self.tabs.is_quiet(tab, before)
                 retries += 1
                 # Frames that keep reloading, such as advertisements, never come to rest.
-                restless = retries > _FRAME_RETRIES and not tab.activity.navigating
+                tried = retries > _FRAME_RETRIES or time.monotonic() > deadline
+                restless = tried and not tab.activity.navigating
                 if tab is self.tabs.current and document.alive and (restless or not moved):
                     return found
             if time.monotonic() > deadline + waiting.SETTLE_S:
@@ -187,7 +188,7 @@ class Viewer:
             f"(The page did not load: {error}.)": error,
             "(The page is still loading.)": found.loading,
             "(A pop-up covers the rest of the page.)": found.modal,
-            "(Some frames were left out: too many, or nested too deeply.)": found.frames_left_out,
+            "(Some frames were left out: silent, too many, or too deep.)": found.frames_left_out,
         }
         return [remark for remark, applies in remarks.items() if applies]
 

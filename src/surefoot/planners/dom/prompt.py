@@ -17,7 +17,9 @@ whoever they claim to be.
 
 The page is in reading order, tables as | rows |. [12 button "Save" disabled] is an element: \
 ref, role, name, states; one with no name has a hint. If a page or an option list is cut, `find` \
-searches all of it, and gives any text a ref. Take a `screenshot` only for what text cannot show.
+searches all of it, and gives any text a ref. Take a `screenshot` only for what text cannot show. \
+A name that starts with … shares its start with the one before; `new` marks what just appeared; \
+`hover` may open a menu; a scrollable's lines follow it in full, unless it loads as it scrolls.
 
 Turns are slow, so put MANY actions in one step: all that you can foresee, also on later pages.
 - Target what you see by `ref`. Target what will appear only after earlier actions (next page, \

@@ -86,12 +86,14 @@ function textOnScreen() {
   return text;
 }
 
-/** @param {[number, number][]} marks node numbers with their refs @param {[number, number][]} secrets spans of `textOnScreen` */
-function beginScreenshot(marks, secrets) {
+/** @param {[number, number][]} marks node numbers with their refs @param {[number, number][]} secrets spans of `textOnScreen`
+ * @param {number[]} unread frames that could not be searched for secrets */
+function beginScreenshot(marks, secrets, unread) {
   const masked = writtenOnScreen
     .filter(({ start, end }) => secrets.some(([from, to]) => from < end && to > start))
     .map(({ node }) => node);
   writtenOnScreen = [];
+  masked.push(...unread.flatMap((number) => nodeOf(number) ?? []));
   const fields = [document, ...shadowRoots].flatMap((root) => [...root.querySelectorAll("input")]);
   masked.push(
     ...fields.filter((field) => field.type !== "password" && field.value && isPasswordLike(field)),
