@@ -42,7 +42,13 @@ def serve_rows(web):
 
 @pytest.mark.parametrize(
     "last",
-    ["", "<span>Next</span>", "<button disabled>Next</button>", '<a href="/list0">Next</a>'],
+    [
+        "",
+        "<span>Next</span>",
+        '<li class="page-item disabled"><a href="#" style="pointer-events: none">Next</a></li>',
+        "<button disabled>Next</button>",
+        '<a href="/list0">Next</a>',
+    ],
 )
 async def test_a_listing_is_followed_to_its_end(follow, web, last):
     assert await follow(listing(web, 3, last)) == stock(0, 9)
@@ -59,6 +65,19 @@ async def test_a_last_control_that_does_nothing_doubles_no_row(follow, web, monk
 async def test_rows_that_a_script_replaces_or_adds_are_read_once(follow, web, turn, end):
     serve_rows(web)
     assert await follow(web.add("/app", APP % (turn, end))) == stock(0, 9)
+
+
+async def test_a_page_that_turns_late_is_waited_for(follow, web):
+    """An interval is no cause that settling waits for."""
+    html = f"""<div id=list>{table(stock(0, 3))}</div><button id=next>Next</button><script>
+    let due = Infinity;
+    next.onclick = () => {{
+      [list.textContent, next.disabled, due] = ["Loading…", true, Date.now() + 700];
+    }};
+    setInterval(() => {{
+      if (Date.now() > due) [due, list.innerHTML] = [Infinity, "{table(stock(3, 6))}"];
+    }}, 50)</script>"""
+    assert await follow(web.add("/late", html)) == stock(0, 6)
 
 
 async def test_a_listing_cut_off_by_the_limit_says_so(follow, web, recwarn, monkeypatch):

@@ -79,6 +79,15 @@ async def test_a_record_of_several_lines_is_never_split(visit, around, record):
     assert len(model.prompts) > 2
 
 
+async def test_a_part_names_its_section_but_not_the_card_before_it(visit):
+    cards = "<div><p>New</p><h3>Card</h3><p>Text</p></div>" * 60
+    html = "".join(f"<section><h2>{name}</h2>{cards}</section>" for name in ("Tents", "Pots"))
+    model = ScriptedModel({"items": []}, repeat=True)
+    await Page(await visit(html), model=model).extract("cards", list[str])
+    under = [re.findall("^Under: (.*)", prompt.page, re.M) for prompt in model.prompts]
+    assert sorted(filter(None, under)) == [["## Pots"], ["## Tents"]]
+
+
 async def test_a_reply_that_was_cut_off_is_asked_for_in_halves(visit):
     def read(prompt):
         rows = rows_in(prompt)
@@ -99,6 +108,16 @@ async def test_fields_from_different_parts_make_one_object(visit):
     shop = await Page(raw, model=ScriptedModel(read, repeat=True)).extract("all", Shop)
     assert (shop.title, shop.email, shop.currency) == ("Shop", "ann@shop.test", "EUR")
     assert pairs(shop.rows) == stock(0, 300)
+
+
+async def test_a_null_stays_where_it_is_allowed_and_yields_to_a_default_elsewhere(visit):
+    class Offer(BaseModel):
+        note: str | None
+        unit: str = "kg"
+
+    model = ScriptedModel({"items": [{"note": None, "unit": None}]})
+    page = Page(await visit("<p>Flour</p>"), model=model)
+    assert await page.extract("offers", list[Offer]) == [Offer(note=None, unit="kg")]
 
 
 async def test_counts_are_added_by_one_last_request_that_retypes_no_row(visit):
@@ -150,7 +169,7 @@ async def test_addresses_in_a_text_answer_are_checked_and_filled_in_too(visit, w
         {"answer": "See https://evil.test/x."},
         lambda prompt: {"answer": f"See link:{prompt.ref('Terms')} or https://a.test/12."},
     )
-    page = Page(await visit('<a href="/doc">Terms</a> Also at https://a.test/12.'), model=model)
+    page = Page(await visit('<a href="/doc">Terms</a> Also at a.test/12.'), model=model)
     assert await page.extract("where?") == f"See {web.origin}/doc or https://a.test/12."
 
 

@@ -1,8 +1,11 @@
 import asyncio
 import inspect
+import os
+import signal
 import subprocess
 import sys
 import textwrap
+import threading
 import time
 
 import pytest
@@ -167,6 +170,32 @@ def test_a_browser_shares_the_playwright_that_is_running(page, web):
             assert apart.url == "about:blank"
         assert apart.is_closed()
     assert ours.is_closed() and page.title() == "Counter"
+
+
+def test_a_batch_is_an_iterator_whose_callbacks_get_sync_pages(page, web):
+    url, typed = web.add("/form", "<input aria-label=Name>"), []
+
+    def verify(page, output):
+        typed.append(page.input_value("input"))
+        return True
+
+    rows = [{"name": name} for name in ("Ann", "Bo", "Cy")]
+    results = sync_api.run_batch(rows, "Type {name} into Name", url=url, verify=verify, workers=1)
+    assert [next(results).status for _ in range(2)] == ["completed"] * 2
+    results.close()
+    assert typed == ["Ann", "Bo"] and page.title() == "Counter"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends itself a POSIX signal")
+def test_ctrl_c_ends_the_task_before_it_reaches_the_caller(page):
+    def interrupt(prompt):
+        threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+        return asyncio.sleep(60)
+
+    agent = Agent(page, model=ScriptedModel(interrupt))
+    with pytest.raises(KeyboardInterrupt):
+        agent.execute("Think hard")
+    assert agent.execute("Click Add").completed
 
 
 def test_mistakes_are_explained(page):

@@ -63,7 +63,7 @@ class Extractor:
         next_page: str | None = None,
         max_pages: Annotated[int, Field(ge=1)] | None = None,
     ) -> str:
-        """Keeps long data, from the whole page, for finish. next_page: the pager's label."""
+        """Reads long lists or a PDF whole, for finish's extracted. next_page: the pager's label."""
         found = await self.read(ctx.fill(instruction), next_page and ctx.fill(next_page), max_pages)
         self.kept.append(found)
         ctx.outcome.extract = found.data

@@ -15,6 +15,7 @@ HOW = "link:REF"
 
 _MENTION = re.compile(r"\blink:(\d{1,12})\b")
 _BARE_REF = re.compile(r'\[?(\d{1,12})(?: link ".*)?\]?')
+_SCHEME = re.compile(r"^https?://", re.I)  # people leave it out
 _ADDRESS = re.compile(r"https?://[^\s\"'<>]*[^\s\"'<>.,;:!?)\]]", re.I)
 
 
@@ -48,14 +49,14 @@ class Links:
             with suppress(ValueError):
                 if (address := urljoin(base, given)) in self._known:
                     return address
-        if self._is_written(given):
+        if self._is_written(_SCHEME.sub("", given)) or self._is_written(given):
             return given
         raise _invented(given)
 
     def _in_text(self, text: str) -> str:
         for address in _ADDRESS.findall(text):
-            if not self._known & {address, f"{address}/"} and not self._is_written(address):
-                raise _invented(address)
+            if not self._known & {f"{address}/", f"{address})"}:
+                self._address(address)
         return _MENTION.sub(lambda match: self._mentioned(match[0]), text)
 
     def _mentioned(self, mention: str) -> str:
@@ -63,7 +64,7 @@ class Links:
 
     def _is_written(self, text: str) -> bool:
         """Whether it stands in the page's text, and is not just the start of something longer."""
-        whole = rf"(?<![\w/]){re.escape(text)}(?![\w/-]|[.?][\w])"
+        whole = rf"(?<![\w/.@-]){re.escape(text)}(?![\w/-]|[.?][\w])"
         return text in self._written and bool(re.search(whole, self._written))
 
 

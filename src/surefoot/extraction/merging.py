@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import copy
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 
@@ -50,8 +51,14 @@ def without_lists(answer: Any, merged: Any) -> Any:
     }
 
 
-def without_nulls(value: Any) -> Any:
-    """A field that was not found may have a default."""
-    if isinstance(value, dict):
-        return {key: without_nulls(item) for key, item in value.items() if item is not None}
-    return [without_nulls(item) for item in value] if isinstance(value, list) else value
+def without_nulls(data: Any, paths: Iterable[Sequence[str | int]]) -> Any:
+    """A copy without the fields that are null along these paths."""
+    data = copy.deepcopy(data)
+    for path in paths:
+        holder = data
+        for key in path:
+            if isinstance(holder, list) and isinstance(key, int) and key < len(holder):
+                holder = holder[key]
+            elif isinstance(holder, dict) and key in holder:
+                holder = holder.pop(key) if holder[key] is None else holder[key]
+    return data

@@ -14,6 +14,7 @@ from surefoot.view.notation import Notation
 # An answer repeats its keys for every row, so it can be several times as long as its part.
 MAX_LINES = 120
 MAX_CHARACTERS = 12_000
+_CARD_LINES = 20  # anything longer is a section
 _HREF_SHOWN = 80
 _WHOLE = sys.maxsize
 
@@ -109,16 +110,19 @@ def _ranks(lines: Sequence[Line]) -> Iterator[int]:
 
 
 def _above(lines: Sequence[Line], texts: Sequence[str]) -> Iterator[tuple[str, ...]]:
-    headings: dict[int, str] = {}
+    headings: dict[int, int] = {}  # the open ones' indexes, by level
     header: list[str] = []
     for index, (line, text) in enumerate(zip(lines, texts)):
-        is_heading = line.kind == "heading" and not line.group
-        if is_heading:
-            headings = {level: old for level, old in headings.items() if level < line.level}
+        if line.kind == "heading":
+            headings = {level: at for level, at in headings.items() if level < line.level}
             header = []
-        yield (*headings.values(), *(header if line.kind == "row" else ()))
-        if is_heading:
-            headings[line.level] = text
+        # The title of the card before this one would pass for this one's.
+        titles = (
+            texts[at] for at in headings.values() if not lines[at].group or index - at > _CARD_LINES
+        )
+        yield (*titles, *(header if line.kind == "row" else ()))
+        if line.kind == "heading":
+            headings[line.level] = index
         elif line.kind == "header" and (len(line.cells) > 1 or not header):
             header = [*header[-2:], text] if lines[index - 1].kind == "header" else [text]
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -167,11 +166,12 @@ class Reader:
 
 def fitted(output: OutputSchema, data: Any) -> Any:
     """The data as the schema accepts it: a null for what was not found may stand for a default."""
-    with suppress(Misfit):
+    try:
         output.validate(data)
-        return data
-    output.validate(lean := merging.without_nulls(data))
-    return lean
+    except Misfit as misfit:
+        data = merging.without_nulls(data, (path for path, _ in misfit.problems))
+        output.validate(data)
+    return data
 
 
 def _own_fields(answer: Answer) -> Answer:

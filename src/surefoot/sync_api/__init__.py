@@ -7,4 +7,5 @@ from surefoot.sync_api.facades import (  # type: ignore[assignment]  # noqa: F40
     Browser,
     Page,
     Task,
+    run_batch,
 )

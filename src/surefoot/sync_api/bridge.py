@@ -85,12 +85,20 @@ class Driver:
                 "Make it where the page was made, or in a plain `def` callback."
             )
 
+        running: list[asyncio.Task[Any]] = []
+
         async def call() -> T:
+            running.extend(filter(None, [asyncio.current_task()]))
             if isinstance(self._object, Playwright):
                 LENT_PLAYWRIGHT.set(as_async(self._object))
             return await work()
 
-        result: T = self._object._sync(call())
+        try:
+            result: T = self._object._sync(call())
+        except KeyboardInterrupt:
+            if running:  # it has been cancelled, but can tidy up only while the loop turns
+                self._object._sync(asyncio.wait(running))
+            raise
         return result
 
 

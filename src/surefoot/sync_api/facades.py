@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import functools
 import inspect
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Generator, Iterator
 from contextlib import AsyncExitStack, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack, cast
@@ -13,7 +13,8 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack, cast
 from playwright import async_api, sync_api
 
 import surefoot as core
-from surefoot import AgentOptions, AgentResult, TaskStatus, UsageError
+from surefoot import AgentOptions, AgentResult, BatchOptions, RowResult, TaskStatus, UsageError
+from surefoot.batch.rows import RowSource
 from surefoot.sync_api import bridge
 from surefoot.sync_api.bridge import Driver
 from surefoot.sync_api.callbacks import adapted
@@ -193,6 +194,10 @@ class Browser:
     def pages(self) -> list[Page]:
         return [present(page) for page in self._core.pages]
 
+    @property
+    def live_url(self) -> str | None:
+        return self._core.live_url
+
     goto = _giving(lambda: Page, core.Browser.goto)
     new_page = _giving(lambda: Page, core.Browser.new_page)
     storage_state = _blocking(core.Browser.storage_state)
@@ -208,3 +213,17 @@ class Browser:
             yield present(self._driver.run(lambda: stack.enter_async_context(page)))
         finally:
             self._driver.run(stack.aclose)
+
+
+def run_batch(
+    rows: RowSource, instruction: str, **options: Unpack[BatchOptions]
+) -> Generator[RowResult, None, None]:
+    """Do the task for each row, and give every row's result, in the input's order."""
+    driver = Driver()
+    with driver.with_playwright():
+        results = core.run_batch(rows, instruction, **adapted(options, present))
+        try:
+            while result := driver.run(lambda: anext(results, None)):
+                yield result
+        finally:
+            driver.run(results.aclose)
