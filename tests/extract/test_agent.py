@@ -70,6 +70,16 @@ async def test_without_a_schema_the_extract_is_the_text_of_the_answer(visit):
     assert result.output == "Mug, kettle"
 
 
+async def test_the_cost_limit_holds_within_an_extract(visit, monkeypatch):
+    monkeypatch.setattr("surefoot.models.meter.price", lambda *names, **tokens: 1.0)
+    monkeypatch.setattr("surefoot.models.config.ModelChoice.priced", lambda self: True)
+    monkeypatch.setattr("surefoot.extraction.reader.AT_ONCE", 1)
+    model = planning([EXTRACT, finish_with(1)])
+    agent = Agent(await visit(table(stock(0, 600))), model=model)
+    result = await agent.execute("Get the stock", output_schema=list[Row], max_cost_usd=3)
+    assert (result.stop_reason, len(model.prompts)) == ("budget", 3)
+
+
 def test_the_command_prints_json_and_warns_on_stderr(web, tmp_path, monkeypatch):
     def answer(body, arrived):
         return {"items": rows_in(Prompt("", flatten(body)[1], {}, []))}

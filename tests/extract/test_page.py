@@ -5,6 +5,7 @@ import pytest
 from pydantic import BaseModel, HttpUrl
 
 from surefoot import ActionError, Browser, ModelError, Page, UsageError
+from surefoot.actions import listing
 from surefoot.testing import ScriptedModel
 from tests.extract.readers import Row, pairs, row_reader, rows_in, stock, table
 from tests.support.web import Response
@@ -131,6 +132,27 @@ async def test_counts_are_added_by_one_last_request_that_retypes_no_row(visit):
     page = Page(await visit(table(stock(0, 300))), model=ScriptedModel(read, repeat=True))
     found = await page.extract("rows, and how many", {"type": "object", "properties": fields})
     assert (found["count"], len(found["rows"])) == (300, 300)
+
+
+async def test_short_texts_of_parts_are_settled_and_long_ones_joined(visit):
+    def count(prompt):
+        return {"answer": "100" if rows_in(prompt) else f"{prompt.page.count('100')} hundred"}
+
+    def names(prompt):
+        return {"answer": "\n".join(row["name"] for row in rows_in(prompt))}
+
+    raw = await visit(table(stock(0, 300)))
+    page = Page(raw, model=ScriptedModel(count, repeat=True))
+    assert await page.extract("how many?") == "3 hundred"
+    listed = await Page(raw, model=ScriptedModel(names, repeat=True)).extract("the names")
+    assert listed.splitlines() == [name for name, _ in stock(0, 300)]
+
+
+async def test_a_page_past_the_limit_is_refused_before_any_request(visit, monkeypatch):
+    monkeypatch.setattr(listing, "MAX_CHARACTERS", 100)
+    page = Page(await visit(table(stock(0, 50))), model=ScriptedModel())
+    with pytest.raises(ActionError, match="over 100 characters"):
+        await page.extract("rows")
 
 
 async def test_the_best_of_each_part_are_weighed_rather_than_joined(visit):

@@ -38,12 +38,17 @@ async def read_listing(executor: Executor, next_page: str | None, max_pages: int
     context, listing = executor.context, Listing()
     page = await _read(context, listing)
     seen: set[int] = set()
+    size = 0
     for number in range(1, (max_pages or MAX_PAGES) + 1):
         if next_page and listing.pages and _extends(page, listing.pages[-1], next_page):
-            listing.pages.pop()
+            size -= _size(listing.pages.pop())
         listing.pages.append(page)
         seen.add(_fingerprint(page))
-        _check_size(listing)
+        if (size := size + _size(page)) > MAX_CHARACTERS:
+            raise ActionError(
+                f"there are over {MAX_CHARACTERS:,} characters to read; "
+                "filter the page, or read fewer pages at a time with max_pages"
+            )
         if not next_page or not (control := _next_control(page, next_page, first=number == 1)):
             return listing
         if number == (max_pages or MAX_PAGES):
@@ -74,12 +79,8 @@ async def _read(context: ActionContext, listing: Listing) -> View:
     return View("", found.url, found.title, found.lines + await pdf_lines(found.documents))
 
 
-def _check_size(listing: Listing) -> None:
-    if sum(len(line.text) for page in listing.pages for line in page.lines) > MAX_CHARACTERS:
-        raise ActionError(
-            f"there are over {MAX_CHARACTERS:,} characters to read; "
-            "filter the page, or read fewer pages at a time with max_pages"
-        )
+def _size(page: View) -> int:
+    return sum(len(line.text) for line in page.lines)
 
 
 def _next_control(page: View, label: str, *, first: bool) -> Element | None:

@@ -133,12 +133,13 @@ class Reader:
         speaking = [answer for answer in answers if _says_something(_own_fields(answer))]
         if len(speaking) > 1 and all(answer.get(WEIGH) is True for answer in speaking):
             return await self._weigh(speaking, parts)
-        if not merging.is_disputed(merged):
-            return merged
-        if self._output.json_schema is None:
+        if self._output.json_schema is None and len(speaking) > 1:  # equal texts may be two counts
+            merged = dict.fromkeys(merged, merging.DISPUTED)
             text = "\n".join(str(self._form.unwrap(answer)) for answer in speaking)
             if len(text) > MAX_REWRITTEN:
                 return dict.fromkeys(merged, text)
+        if not merging.is_disputed(merged):
+            return merged
         ruling = await self._weigh(
             [merging.without_lists(each, merged) for each in speaking], parts
         )
