@@ -3,13 +3,15 @@
 import io
 import logging
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import pyotp
 import pytest
 from PIL import Image, ImageChops
 
-from surefoot import Secret
+from surefoot import Page, Secret, SurefootError
+from surefoot.testing import ScriptedModel, finish
 from tests.support.safety import act, at, attempt, outputs, paths
 
 PASSWORD = "Zq7x&Kv9 é/Wm3p<Jt5"
@@ -26,7 +28,7 @@ function echo(value) {
   add("p", {textContent: `Welcome ${value}`, style: "text-transform: uppercase"})
   add("p", {textContent: JSON.stringify({value}) + btoa(value)})
   add("p", {}).append(...[...value].map(textContent => add("b", {textContent})))
-  add("a", {href: "/" + value, textContent: "Link"})
+  add("a", {href: "/next?" + value, textContent: "Link"})
   add("select", {}).add(new Option(value))
   add("iframe", {title: value, srcdoc: value.replace("<", "&lt;")})
   add("a", {href: "data:,x", download: value + ".txt"}).click()
@@ -86,6 +88,26 @@ async def test_the_views_own_limits_leave_no_piece_of_a_secret(visit, place):
         assert not leaks(prompts[0].text)
 
 
+async def test_a_recording_holds_no_secret(visit, web):
+    web.add("/next", "<h1>Next</h1>")
+    steps = [[TYPE, act("click", "Echo")], act("click", "Link"), act("back")]
+    params = {"recording": "flow.json"}
+    result, _ = await attempt(await visit(ECHOES), *steps, secrets=SECRETS, params=params)
+    recorded = Path("flow.json").read_text("utf-8")
+    assert result.completed and "{password}" in recorded and not leaks(recorded)
+
+
+async def test_observe_and_extract_hide_it_too(visit):
+    model = ScriptedModel(finish(), repeat=True)
+    page = Page(await visit(ECHOES), model=model, secrets=SECRETS)
+    await page.evaluate("value => echo(value)", PASSWORD)
+    view = await page.observe()
+    with suppress(SurefootError):  # only what the model was sent matters here
+        await page.extract("Who is signed in?")
+    assert "{password}" in view.text and "{password}" in model.prompts[0].text
+    assert not leaks(view.text, view.title, view.url, repr(view), model.prompts[0].text)
+
+
 async def test_errors_hold_no_secret(visit, caplog):
     async def remember(note: str) -> str:
         """Keep a note."""
@@ -113,6 +135,9 @@ SHOWN = {
     "text in a shadow root": "out.attachShadow({mode: 'open'}).append(value)",
     "text that is hidden from readers": "out.ariaHidden = true; out.textContent = value",
     "text area": "out.innerHTML = '<textarea></textarea>'; out.firstChild.value = value",
+    "generated text": "out.dataset.v = value",
+    "missing picture": "out.innerHTML = `<img alt='${value}'>`",
+    "drawing": "out.innerHTML = `<svg><text y=20>${value}</text></svg>`",
     "option": "out.innerHTML = `<select><option>${value}</select>`",
     "placeholder": "out.innerHTML = `<input placeholder='${value}'>`",
     "other site's frame": "out.innerHTML = `<iframe src='//cdn.test:${location.port}/echo?v=${value}'>`",  # noqa: E501
@@ -121,7 +146,8 @@ SHOWN = {
 
 @pytest.mark.parametrize("place", SHOWN)
 async def test_a_screenshot_is_the_same_whatever_the_secret(chromium, web, place):
-    style = "<style>* { font: 16px monospace; caret-color: transparent }</style>"
+    style = "<style>* { font: 16px monospace; caret-color: transparent }"
+    style += "#out::after { content: attr(data-v) }</style>"
     web.route("/echo", lambda request: style + request.query["v"])
     url = web.add(
         "/",
