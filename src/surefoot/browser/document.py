@@ -35,6 +35,7 @@ class Document:
         self.origin: str = "null" if context["origin"] == "://" else context["origin"]
         self.page_world: dict[str, Any] = context
         self.our_world: dict[str, Any] | None = None
+        self.url = ""  # when it was last surveyed
         self.alive = True
         self.parent: tuple[Document, int] | None = None  # the frame's element, once it is seen
         self.child_frames: dict[int, str] = {}  # frame ids, by their elements' numbers
@@ -76,6 +77,7 @@ class Document:
             if not (closed := [root for root in roots if root["mode"] == "closed"]):
                 break
             await asyncio.gather(*(self._open_root(root["backendNodeId"]) for root in closed))
+        self.url = answer.get("url", "")
         return answer
 
     async def frame_id_of(self, node: int) -> str | None:

@@ -140,9 +140,9 @@ class Viewer:
             document, point = inner, answer["point"]
         return document, None
 
-    async def survey(self, kind: str = "view") -> Survey | None:
+    async def survey(self, kind: str = "view", text: str = "") -> Survey | None:
         """One look that changes no ref. None while a dialog is open."""
-        return await self._ask(kind)
+        return await self._ask(kind, text)
 
     async def _ask(self, kind: str, text: str = "") -> Survey | None:
         deadline = time.monotonic() + waiting.SETTLE_S
