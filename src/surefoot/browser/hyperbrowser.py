@@ -151,7 +151,8 @@ class _Rental:
         return cause
 
     def _safe(self, error: Exception) -> str:
-        return without_addresses(str(error).replace(self._client.config.api_key, "***"))[:300]
+        text = str(error).partition(" - Caused by HTTPStatusError")[0]  # which adds only noise
+        return without_addresses(text.replace(self._client.config.api_key, "***"))[:300]
 
 
 def _session_params(config: Mapping[str, Any] | BaseModel) -> BaseModel:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from surefoot.planners.cua import verbs
-from surefoot.planners.cua.calls import Call, Function, Json, Reply, Vendor
+from surefoot.planners.cua.calls import Call, Function, Json, News, Reply, Vendor
 from surefoot.planners.cua.screen import Screen
 from surefoot.results import Action
 
@@ -36,16 +36,14 @@ class Anthropic(Vendor):
         image = [self._image(picture)] if picture else []
         self.history.append({"role": "user", "content": [_text(text), *image]})
 
-    def answer(self, calls: list[Call], news: str, picture: bytes) -> None:
+    def answer(self, calls: list[Call], news: News, picture: bytes) -> None:
         results = [self._result(call) for call in calls]
-        last, said = calls[-1], [_text(news)] if news else []
-        after: list[Json] = []
-        if last.image:
-            after = said  # a screenshot's result is its image alone
-        elif last.failed:
-            after = [*said, self._image(picture)]  # an error's is its text alone
-        else:
-            results[-1]["content"] += [*said, self._image(picture)]
+        last, after = calls[-1], []
+        if last.failed:  # an error's result is its text alone, and a screenshot's its image
+            after = [self._image(picture)]
+        elif not (last.native and last.image):
+            results[-1]["content"].append(self._image(picture))
+        after += [_text(str(news))] if str(news) else []
         self.history.append({"role": "user", "content": [*results, *after]})
 
     def _result(self, call: Call) -> Json:
@@ -55,8 +53,9 @@ class Anthropic(Vendor):
         if call.failed:
             text = _SKIPPED if call.skipped and call.native else call.text
             return result | {"content": [_text(text)], "is_error": True}
-        block = self._image(call.image) if call.image else _text(call.text or "ok")
-        return result | {"content": [block]}
+        image = [self._image(call.image)] if call.image else []
+        words = [] if image and call.native else [_text(call.text or "ok")]
+        return result | {"content": [*words, *image]}
 
     def _image(self, picture: bytes) -> Json:
         source = {"type": "base64", "media_type": "image/png", "data": self.encode(picture)}

@@ -56,6 +56,18 @@ class Call:
     url: str = ""  # of the page afterwards
 
 
+@dataclass(frozen=True)
+class News:
+    """What the model hears of besides the results of its calls."""
+
+    browser: str  # untrusted
+    notes: str  # our own words
+
+    def __str__(self) -> str:
+        fenced = self.browser and f"<browser>\n{self.browser}\n</browser>"
+        return "\n".join(filter(None, [fenced, self.notes]))
+
+
 @dataclass
 class Reply:
     raw: Json
@@ -103,7 +115,7 @@ class Vendor(ABC):
         """Add a message of the user's."""
 
     @abstractmethod
-    def answer(self, calls: list[Call], news: str, picture: bytes) -> None:
+    def answer(self, calls: list[Call], news: News, picture: bytes) -> None:
         """Add the results of the last reply's calls, with the screen as they left it."""
 
     @abstractmethod

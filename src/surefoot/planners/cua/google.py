@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
+
 from surefoot.planners.cua import verbs
-from surefoot.planners.cua.calls import Call, Json, Reply, Vendor
+from surefoot.planners.cua.calls import Call, Json, News, Reply, Vendor
 from surefoot.planners.cua.screen import Screen
 from surefoot.results import Action
 
@@ -24,15 +26,8 @@ _PLAIN: dict[str, Json] = {
 _LEGACY_NAMES = ("search", "go_back", "go_forward", "drag_and_drop")
 _CURRENT_NAMES = ("move", "hotkey", "press_key", "take_screenshot", *_LEGACY_NAMES[1:])
 _LEGACY_MODELS = ("gemini-2.", "gemini-3-", "gemini-3.1-")
-_UNFINISHED = (
-    "MAX_TOKENS",
-    "CONTINUATION",
-    "MALFORMED",
-    "TOOL_CALL",
-    "SIGNATURE",
-    "OTHER",
-    "UNSPEC",
-)
+# Any other ending but STOP is a filter's.
+_UNFINISHED = re.compile("MAX_TOKENS|CONTINUATION|MALFORMED|TOOL_CALL|SIGNATURE|OTHER|UNSPECIFIED")
 
 
 class Google(Vendor):
@@ -43,7 +38,7 @@ class Google(Vendor):
         image = [self._image(picture)] if picture else []
         self.history.append({"role": "user", "parts": [{"text": text}, *image]})
 
-    def answer(self, calls: list[Call], news: str, picture: bytes) -> None:
+    def answer(self, calls: list[Call], news: News, picture: bytes) -> None:
         parts = []
         for call in calls:
             result: Json = {"url": call.url}
@@ -51,11 +46,12 @@ class Google(Vendor):
                 result["error" if call.failed else "output"] = call.text
             if call.confirmed:
                 result["safety_acknowledgement"] = True
-            if news and call is calls[-1]:
-                result["browser"] = news
+            if call is calls[-1]:
+                result |= {key: text for key, text in vars(news).items() if text}
             response = {"id": call.raw.get("id"), "name": call.raw["name"], "response": result}
-            if call.native or call is calls[-1]:
-                response["parts"] = [self._image(picture)]
+            images = [call.image] if call.image and not call.native else []
+            if images := images + [picture] * (call.native or call is calls[-1]):
+                response["parts"] = [self._image(image) for image in images]
             parts.append({"function_response": response})
         self.history.append({"role": "user", "parts": parts})
 
@@ -66,9 +62,8 @@ class Google(Vendor):
         legacy = self.model.startswith(_LEGACY_MODELS)
         ours = [function.name for function in self.functions]
         tool: Json = {"environment": "ENVIRONMENT_BROWSER"}
-        if taken := [
-            name for name in (_LEGACY_NAMES if legacy else _CURRENT_NAMES) if name in ours
-        ]:
+        theirs = _LEGACY_NAMES if legacy else _CURRENT_NAMES
+        if taken := [name for name in ours if name in theirs]:
             tool["excluded_predefined_functions"] = taken
         if not legacy:
             tool["enable_prompt_injection_detection"] = True
@@ -153,7 +148,7 @@ def _read(response: Json, functions: list[str]) -> Reply:
         else:
             reply.text += part.get("text", "")
     ending = candidate.get("finish_reason", "UNSPECIFIED")
-    if any(word in ending for word in _UNFINISHED):
+    if _UNFINISHED.search(ending):
         reply.unfinished = ending
     elif ending != "STOP":
         reply.refusal = f"{candidate.get('finish_message', 'the reply was blocked')} ({ending})"

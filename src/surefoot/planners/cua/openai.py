@@ -7,7 +7,7 @@ from functools import cached_property
 
 from surefoot.models.faults import is_about
 from surefoot.planners.cua import verbs
-from surefoot.planners.cua.calls import Call, Json, Reply, Vendor
+from surefoot.planners.cua.calls import Call, Json, News, Reply, Vendor
 from surefoot.planners.cua.screen import Screen
 from surefoot.results import Action
 
@@ -36,12 +36,10 @@ class OpenAI(Vendor):
         return uuid.uuid4().hex
 
     def say(self, text: str, picture: bytes | None = None) -> None:
-        content: list[Json] = [{"type": "input_text", "text": text}]
-        if picture:
-            content.append({"type": "input_image", **self._image(picture)})
+        content = _content(text, self._image(picture) if picture else None)
         self.history.append({"role": "user", "content": content})
 
-    def answer(self, calls: list[Call], news: str, picture: bytes) -> None:
+    def answer(self, calls: list[Call], news: News, picture: bytes) -> None:
         # A computer call's output holds no text, and only the first message may hold an image.
         words = [call.text for call in calls if call.native]
         for call in calls:
@@ -54,10 +52,12 @@ class OpenAI(Vendor):
                 if call.confirmed:
                     item["acknowledged_safety_checks"] = call.raw["pending_safety_checks"]
             else:
-                item |= {"type": "function_call_output", "output": call.text or "ok"}
+                text = call.text or "ok"
+                output = _content(text, self._image(call.image)) if call.image else text
+                item |= {"type": "function_call_output", "output": output}
             self.history.append(item)
-        if text := "\n".join(filter(None, [*words, news])):
-            self.say(f"<browser>\n{text}\n</browser>")
+        if text := str(News("\n".join(filter(None, [*words, news.browser])), news.notes)):
+            self.say(text)
 
     def _image(self, picture: bytes) -> Json:
         url = f"data:image/png;base64,{self.encode(picture)}"
@@ -123,6 +123,11 @@ class OpenAI(Vendor):
             case "screenshot", _:
                 return Action(type="screenshot")
         raise verbs.unknown(verb)
+
+
+def _content(text: str, image: Json | None) -> list[Json]:
+    images = [{"type": "input_image", **image}] if image else []
+    return [{"type": "input_text", "text": text}, *images]
 
 
 def _read(response: Json) -> Reply:

@@ -17,7 +17,7 @@ from surefoot.errors import ActionError, Stop
 from surefoot.models.prompt import text_of
 from surefoot.planners.base import InvalidReply, Plan, StepReport
 from surefoot.planners.cua import endings, prompt, verbs
-from surefoot.planners.cua.calls import Call, Reply, SafetyCheck
+from surefoot.planners.cua.calls import Call, News, Reply, SafetyCheck
 from surefoot.planners.cua.line import ConversationTooLong, Line
 from surefoot.planners.cua.screen import Screen
 from surefoot.planners.dom.history import History
@@ -97,16 +97,18 @@ class CuaPlanner:
 
     async def tell(self, step: StepReport) -> None:
         self._summary.add_step(step)
+        if step.plan.decided_by != "model":  # the model catches up from the summary
+            self._vendor.history.clear()
+            return
         outcomes = iter(step.outcomes)
         failed = False
         for call in self._calls:
             await self._report(call, [next(outcomes) for _ in call.actions])
             call.skipped, failed = failed, failed or call.failed
-        if not self._calls:  # another planner's step, or an ending that was not accepted
+        if not self._calls:  # an ending in words that was not accepted
             self._notes += [self._clean(outcome.message) for outcome in step.outcomes]
 
     def note(self, text: str) -> None:
-        self._summary.add_note(text)
         self._notes.append(self._clean(text))
 
     # What the model is shown
@@ -140,18 +142,18 @@ class CuaPlanner:
             return self._begin()
         self._calls = []
         here = self._clean(prompt.surroundings(self._context))
-        news = [*self._notes, *([here] if here != self._told else [])]
-        self._notes, self._told = [], here
         if calls and self._holds_more_than(ROOMY):
             self._taking_notes = True
-            news.append(prompt.KEEP_NOTES)
+            self._notes.append(prompt.KEEP_NOTES)
+        news = News(here if here != self._told else "", "\n".join(self._notes))
+        self._notes, self._told = [], here
         if calls:
-            vendor.answer(calls, "\n".join(news), self._picture)
-        elif news:
-            vendor.say("\n".join(news))
+            vendor.answer(calls, news, self._picture)
+        else:
+            vendor.say(str(news))
         if self._holds_more_than(FULL):
             return self._begin()
-        return "\n".join(filter(None, [*(call.text for call in calls), *news]))
+        return "\n".join(filter(None, [*(call.text for call in calls), str(news)]))
 
     def _holds_more_than(self, limits: tuple[int, int]) -> bool:
         return self._vendor.images > limits[0] or self._vendor.image_bytes > limits[1]
@@ -160,7 +162,8 @@ class CuaPlanner:
         self._told = self._clean(prompt.surroundings(self._context))
         done = self._clean(text_of(self._summary.parts()), most=None)
         so_far = f"What has been done so far:\n{done}\n" if done else ""
-        text = f"{self._task}\n<browser>\n{so_far}{self._told}\n</browser>"
+        news = News(so_far + self._told, "\n".join(self._notes))
+        text = f"{self._task}\n{news}"
         self._vendor.begin(text, self._picture)
         self._calls, self._notes, self._taking_notes = [], [], False
         return text
@@ -169,7 +172,9 @@ class CuaPlanner:
         lines = []
         for outcome in outcomes:
             action = outcome.action
-            if outcome.image and outcome.success:
+            if outcome.image and not call.native:
+                call.image = await asyncio.to_thread(self._screen.shrink, outcome.image)
+            elif outcome.image:
                 region = action.arguments.get("region")
                 call.image = await asyncio.to_thread(self._screen.fit, outcome.image, region)
             if action.type == INVALID_CALL:

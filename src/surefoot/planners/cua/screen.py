@@ -83,6 +83,13 @@ class Screen:
             return _encoded(image.quantize(method=Image.Quantize.FASTOCTREE))
         return fitted
 
+    def shrink(self, png: bytes) -> bytes | None:
+        """Any other picture, within the same limits. None if it cannot be read."""
+        try:
+            return Screen(Image.open(io.BytesIO(png)).size, self.limits).fit(png)
+        except (OSError, Image.DecompressionBombError):
+            return None
+
 
 def _encoded(image: Image.Image) -> bytes:
     file = io.BytesIO()
