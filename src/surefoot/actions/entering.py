@@ -52,7 +52,8 @@ async def type_into(ctx: ActionContext, target: Element, text: str, submit: bool
             raise ActionError(f"this field takes a value like {_FORMATS[field['type']]}")
         note = await _read_back(ctx, target.document, value, {"before": None, "proxy": False})
     else:
-        await _focus(ctx, target, field["editable"])
+        if not (field["editable"] and field["focused"]):
+            await _focus(ctx, target, field["editable"])
         note = await replace_text(ctx, target.document, target.node, value, secret)
     if submit:
         await keyboard.press(ctx.tab, "Enter")
@@ -60,8 +61,6 @@ async def type_into(ctx: ActionContext, target: Element, text: str, submit: bool
 
 
 async def _focus(ctx: ActionContext, target: Element, editable: bool) -> None:
-    if editable and await target.document.call("hasFocus", target.node):
-        return
     if not editable and target.role == "button":
         # Clicking it to see whether a field appears could submit a form.
         raise ActionError("it is not a text field")

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+import base64
+import struct
 from contextlib import suppress
+from typing import Any
 
 from playwright.async_api import Error as PlaywrightError
 
@@ -13,6 +16,7 @@ from surefoot.view.elements import View
 from surefoot.view.viewer import Viewer
 
 _ATTEMPTS = 3
+_PNG_SIZE_AT = 16
 
 
 async def screenshot(viewer: Viewer, marks: View | None = None) -> bytes | None:
@@ -24,13 +28,25 @@ async def screenshot(viewer: Viewer, marks: View | None = None) -> bytes | None:
         # A document that arrives between the masks and the picture would be unmasked.
         with suppress(DocumentGone, DialogOpened, TabClosed, PlaywrightError):
             documents = await _documents(viewer, tab)
+            drawn = True
             try:
-                await asyncio.gather(*(_prepare(viewer, each, marks) for each in documents))
-                picture = await tab.race(tab.page.screenshot(scale="css", caret="initial"))
+                ready = await asyncio.gather(*(_prepare(viewer, each, marks) for each in documents))
+                drawn = any(each["drawn"] for each in ready)
+                picture = await _capture(tab, ready[0])
             finally:
-                await asyncio.gather(*(each.call("endScreenshot") for each in documents))
+                if drawn or viewer.vault:
+                    await asyncio.gather(*(each.call("endScreenshot") for each in documents))
             return picture
     return None
+
+
+async def _capture(tab: Tab, screen: dict[str, Any]) -> bytes:
+    """Playwright's way takes seven round trips, so it is kept for pictures that need scaling."""
+    if screen["density"] == 1:
+        picture = base64.b64decode((await tab.send("Page.captureScreenshot"))["data"])
+        if list(struct.unpack_from(">II", picture, _PNG_SIZE_AT)) == screen["size"]:
+            return picture
+    return await tab.race(tab.page.screenshot(scale="css", caret="initial"))
 
 
 async def _documents(viewer: Viewer, tab: Tab) -> list[Document]:
@@ -39,8 +55,10 @@ async def _documents(viewer: Viewer, tab: Tab) -> list[Document]:
     return [await tab.document()]
 
 
-async def _prepare(viewer: Viewer, document: Document, marks: View | None) -> None:
+async def _prepare(viewer: Viewer, document: Document, marks: View | None) -> Any:
     elements = [e for e in marks.elements if e.document is document] if marks else []
     secrets = viewer.vault.spans(await document.call("textOnScreen")) if viewer.vault else []
     unread = list(document.silent_frames) if viewer.vault else []
-    await document.call("beginScreenshot", [(e.node, e.ref) for e in elements], secrets, unread)
+    return await document.call(
+        "beginScreenshot", [(e.node, e.ref) for e in elements], secrets, unread
+    )

@@ -39,6 +39,7 @@ function fieldKind(number) {
     role: roleOf(element),
     disabled: isDisabled(element),
     editable: isEditable(element),
+    focused: hasFocus(number),
   };
   if (element instanceof HTMLSelectElement) return { ...base, kind: "select" };
   if (element.hasAttribute("readonly")) return { ...base, kind: "readonly" };

@@ -124,6 +124,8 @@ function beginScreenshot(marks, secrets, unread) {
     ];
   });
   draw([...masks.map((rect) => ({ style: { ...placed(rect), background: "#333" } })), ...labels]);
+  const drawn = !!(masks.length || labels.length || cursorAt);
+  return { drawn, size: viewportSize(), density: devicePixelRatio };
 }
 
 function endScreenshot() {
