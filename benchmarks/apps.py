@@ -87,6 +87,15 @@ def django() -> Iterator[App]:
 
 
 @contextmanager
+def django_members() -> Iterator[App]:
+    """The same admin behind its sign-in, with an empty table of members."""
+    with _place() as (app, port):
+        command = [installed("apps", "bin/python"), SOFTWARE / "members_site.py", port, "db"]
+        with _running(app, port, command, {"PYTHONPATH": str(ROOT / "lab")}):
+            yield app
+
+
+@contextmanager
 def jupyterlab() -> Iterator[App]:
     with _place() as (app, port):
         (app.folder / "files").mkdir()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -95,8 +96,12 @@ class Plan:
 
 
 def _split(given: Mapping[str, Any]) -> tuple[AgentOptions, TaskParams]:
+    known = BatchOptions.__annotations__
+    for name in given.keys() - known.keys():
+        near = difflib.get_close_matches(name, known, n=1, cutoff=0)
+        raise UsageError(f"Unknown option {name!r}. Did you mean {near[0]!r}?")
     for_task = TaskParams.__annotations__.keys()
-    ours = BatchOptions.__annotations__.keys() - AgentOptions.__annotations__.keys()
+    ours = known.keys() - AgentOptions.__annotations__.keys()
     options = check_options({name: value for name, value in given.items() if name not in ours})
     return options, check_params({name: given[name] for name in given.keys() & for_task})
 

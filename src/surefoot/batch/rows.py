@@ -23,6 +23,8 @@ from surefoot.errors import UsageError
 RowSource = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
 MAX_TITLE_LINES = 100
 _DELIMITERS = "\t;,"  # with one column the first is taken, which leaves 1,50 whole
+_UNITS = re.compile(r"(\|([$€£¥%]|[(\[][^\d|]{1,8}[)\]])?)+")
+_TOTAL = re.compile(r"\|*((grand )?totals?|sum):?\|[\W\d]*\d[^\w]*", re.I)
 
 _Record = tuple[str, dict[str, str]]  # where it stands, and its values by column
 
@@ -133,14 +135,15 @@ def _separated(path: Path, text: str, wanted: dict[str, str]) -> Iterator[_Recor
         lines = tables.delimited(text, delimiter, spaced=spaced)
         return (line for line in lines if line[0] >= start and _is_filled(line))
 
-    # A space after every separator belongs to the separator; any other belongs to the value.
-    spaced = len(headers[delimiter][1]) > 1 and all(
-        not cell or cell.startswith(" ") or '"' in cells[index]
-        for _, cells in _up_to_a_fault(read(False))
-        for index, cell in enumerate(cells[1:])
-    )
-    lines = read(spaced)
+    lines = read(_is_spaced(_head(_up_to_a_fault(read(False)))))
     return _table("Line", next(lines), lines)
+
+
+def _is_spaced(lines: list[Line]) -> bool:
+    """Whether a space follows each separator by habit, and so is no part of a value."""
+    spaces = [[cell.startswith(" ") for cell in cells[1:] if cell] for _, cells in lines]
+    rest = [*itertools.chain(*spaces[1:])]
+    return bool(spaces and spaces[0]) and all(spaces[0]) and 2 * sum(rest) > len(rest)
 
 
 def _up_to_a_fault(lines: Iterator[Line]) -> Iterator[Line]:
@@ -169,7 +172,11 @@ def _lacking(line: Line, wanted: dict[str, str]) -> list[str]:
 def _table(noun: str, header: Line, body: Iterable[Line]) -> Iterator[_Record]:
     titles = [cell.strip() for cell in header[1]]
     _refuse_doubles(f"The header ({noun.lower()} {header[0]})", list(filter(None, titles)))
+    last: Line | None = None
     for number, cells in filter(_is_filled, body):
+        if last is None and _UNITS.fullmatch(_joined(cells)):
+            raise UsageError(f"{noun} {number} looks like units, not a row to run. Remove it.")
+        last = number, cells
         if len(cells) != len(titles):
             raise UsageError(
                 f"{noun} {number} has {len(cells)} values, but the header has {len(titles)}. "
@@ -180,6 +187,14 @@ def _table(noun: str, header: Line, body: Iterable[Line]) -> Iterator[_Record]:
         columns = enumerate(zip(titles, cells), 1)
         values = {title or f"(column {n})": cell for n, (title, cell) in columns if title or cell}
         yield f"{noun} {number}", values
+    if last and _TOTAL.fullmatch(_joined(last[1])):
+        raise UsageError(
+            f"{noun} {last[0]} looks like a total. Remove it, or move it up if it is a row to run."
+        )
+
+
+def _joined(cells: list[str]) -> str:
+    return "|".join(cell.strip() for cell in cells)
 
 
 def _refuse_doubles(place: str, names: list[str]) -> None:

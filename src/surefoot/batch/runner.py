@@ -105,7 +105,8 @@ class _Row:
         try:
             redirected = await self._open(page)
         except BrowserError as error:
-            return Report(status="failed", stop_reason="error", message=str(error)), seat.slate.lost
+            failure = Report(status="failed", stop_reason="error", message=str(error))
+            return failure, await seat.slate.is_lost()
 
         async def signed_out() -> bool:
             if await visit.has_ended(page, on_first_page=not self._acted):
@@ -121,7 +122,7 @@ class _Row:
         result = await self._work(page, on_need)
         if result.completed:
             return self._report(result), False
-        if seat.slate.lost:
+        if await seat.slate.is_lost():
             self._cut = self._cut or Stop("error", "The browser crashed.")
         elif result.stop_reason == "budget" and not self._over_budget():
             self._cut = Stop("budget", result.message)
@@ -206,7 +207,8 @@ class _Row:
                 task.cancel()
 
         params = {**params, "on_step": on_step, "max_cost_usd": self._order.budget_usd}
-        task = Agent(page, **{**runner.options, "approve": approve}).start(instruction, **params)
+        options: AgentOptions = {**runner.options, "approve": approve}
+        task = Agent(page, **options).start(instruction, **params)
         self.tasks.append(task)
         runner.running.add(task)
         try:

@@ -96,7 +96,7 @@ class SignIn:
             result = await setup(seat.page, watch)
             if not result.completed:
                 failure = f"The setup ended as {result.stop_reason}: {result.message}"
-                if seat.slate.lost:
+                if await seat.slate.is_lost():
                     raise BrowserError(failure)
                 self._failure = failure
                 raise SetupFailed(failure)

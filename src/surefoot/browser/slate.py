@@ -48,11 +48,14 @@ class Slate:
         page.on("framenavigated", self._on_navigated)
         page.context.on("page", self._on_page)
 
-    @property
-    def lost(self) -> bool:
-        """Whether the tab has crashed, or the browser has gone."""
-        browser = self.page.context.browser
-        return self._crashed or not (browser and browser.is_connected())
+    async def is_lost(self) -> bool:
+        """Whether the tab or the browser has crashed. We ask, since its events may be late."""
+        try:
+            async with _answered(ANSWER_S):
+                await self.page.context.cookies()
+        except BrowserError:
+            return True
+        return self._crashed
 
     async def prepare(self) -> None:
         """Add the session storage, which Playwright's state leaves out."""
@@ -70,7 +73,7 @@ class Slate:
         """
         self._uses += 1
         origin = _origin(self.page.url)
-        if self._uses >= MAX_USES or self._had_company or self.page.is_closed() or self.lost:
+        if self._uses >= MAX_USES or self._had_company or self.page.is_closed() or self._crashed:
             return False
         if not origin or self._origins != {origin} or self._stored(origin).get("indexedDB"):
             return False

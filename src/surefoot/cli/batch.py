@@ -15,7 +15,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 from typer import Argument, Option
 from typer.core import TyperCommand
 
-from surefoot.batch.plan import BatchOptions, Plan, Retry
+from surefoot.batch.plan import Plan, Retry
 from surefoot.batch.results import RowResult
 from surefoot.batch.run import Batch
 from surefoot.cli import flags, terminal
@@ -96,7 +96,7 @@ async def batch(
     began = time.monotonic()
     if own.out is None and not dry_run:
         raise UsageError("Name a file for the results with --out, such as results.csv.")
-    options: Any = BatchOptions(**vars(own))
+    options: Any = dict(vars(own))
     if own.temporal:  # the values are the workers' business
         options["worker_secrets"] = flags.secret_names(policy.secret or [])
         policy = replace(policy, secret=None)
