@@ -37,8 +37,14 @@ async def select(ctx: ActionContext, target: Element, options: Names) -> str:
         return await check(ctx, target)
     if field["kind"] == "other" or field["role"] == "link":
         raise ActionError("it is not a dropdown or a list")
+    was_open = await target.document.call("isExpanded", target.node)
     for label in labels:
         await _select_custom(ctx, target, label)
+    # A multi-select stays open, over the fields below it.
+    with suppress(ActionError, DocumentGone, DialogOpened, TabClosed):
+        opened_here = field["role"] == "combobox" and not was_open
+        if opened_here and await target.document.call("isExpanded", target.node):
+            await keyboard.press(ctx.tab, "Escape")
     return ""
 
 

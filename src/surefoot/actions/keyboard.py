@@ -12,7 +12,7 @@ from surefoot.browser.document import Document
 from surefoot.browser.tab import DialogOpened, Tab
 from surefoot.errors import ActionError
 
-LONG_TEXT = 200  # beyond this, all but the last character is inserted at once
+LONG_TEXT = 200  # beyond this, the text is inserted at once
 _SLOW_LINK_S = 0.03
 _CONTROL, _META, _SHIFT = 2, 4, 8
 
@@ -110,13 +110,17 @@ async def type_text(
 def _strokes(text: str) -> list[str]:
     # Key by key, a line break could send a message, and an editor would indent and close brackets.
     if len(text) > LONG_TEXT or re.search(r"[\n\t]", text):
-        return [text] if text[-1] in "\n\t)]}>\"'" else [text[:-1], text[-1]]
+        return [text]
     return list(text)
 
 
 def _events(tab: Tab, stroke: str) -> Iterator[Awaitable[Any]]:
     if len(stroke) > 1 or not stroke.isprintable() or ord(stroke) > 0xFFFF:
         yield tab.key_event({"text": stroke}, "insertText")
+        # Some pages read a field on keyup. A letter would land wherever an editor puts the caret.
+        shift = {"key": "Shift", "code": "ShiftLeft", "windowsVirtualKeyCode": 16}
+        yield tab.key_event({"type": "rawKeyDown", **shift})
+        yield tab.key_event({"type": "keyUp", **shift})
         return
     code, key_code, modifiers = _KEYS.get(stroke, ("", 0, 0))
     key = {"key": stroke, "code": code, "windowsVirtualKeyCode": key_code, "modifiers": modifiers}

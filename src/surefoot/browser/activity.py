@@ -24,6 +24,7 @@ class Activity:
         self._requested: set[str] = set()
         self._main_request = ""
         self.count = 0  # goes up whenever something ends, which may set off something else
+        self.own_scripts = 0  # how many the top document has asked for
         self.navigating = False
         self.load_error = ""
         self.failures = 0
@@ -92,6 +93,7 @@ class Activity:
 
     def on_request(self, event: Event) -> None:
         if event.get("type") in ("Script", "Stylesheet") and event.get("loaderId"):
+            self.own_scripts += event.get("frameId") == self._main_frame
             self._await(event["requestId"], SCRIPT_S)
 
     def on_request_ended(self, event: Event) -> None:

@@ -31,6 +31,7 @@ class Survey:
     skipped: bool = False  # parts far from the viewport were not looked at
     modal: bool = False
     loading: bool = False
+    starting: bool = False  # still blank, though its scripts may not say what they wait for
     stale: bool = False  # a frame took time, in which the documents around it may have changed
     frames_left_out: bool = False
     screens: tuple[float, float] = (0, 0)  # left to scroll, above and below
@@ -69,6 +70,7 @@ class _Surveyor:
             answer.get("skipped", False),
             answer.get("modal", False),
             answer["loading"],
+            starting=answer.get("starting", False),
             stale=bool(depth and answer["waited"]),
             screens=tuple(answer.get("screens", (0, 0))),
         )

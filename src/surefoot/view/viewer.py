@@ -24,6 +24,7 @@ from surefoot.view.survey import Survey, element_from, survey
 MAX_CHANGES = 300  # characters
 _REMEMBERED = 100_000  # refs
 _FRAME_RETRIES = 2
+_BLANK_MS = 250
 _VOLATILE = re.compile(r"(?<=\[)\d+(?= )| new(?=\])")
 
 
@@ -151,12 +152,16 @@ class Viewer:
             with suppress(DocumentGone, DialogOpened, TabClosed):
                 await self.tabs.await_loading(tab)
                 document = await tab.document()
-                before = tab.activity.count
+                before, scripts = tab.activity.count, tab.activity.own_scripts
                 left = max(deadline - time.monotonic(), 0.01)
                 question: dict[str, Any] = {"kind": kind, "text": text, "patience": left * 1000}
                 found = await survey(document, question)
+                if found.starting and time.monotonic() < deadline:
+                    await self.await_change(_BLANK_MS)
+                    continue
                 moved = found.stale or not self.tabs.is_quiet(tab, before)
-                retries += 1
+                # An application may load its parts in many rounds.
+                retries += scripts == tab.activity.own_scripts or time.monotonic() > deadline
                 # Frames that keep reloading, such as advertisements, never come to rest.
                 tried = retries > _FRAME_RETRIES or time.monotonic() > deadline
                 restless = tried and not tab.activity.navigating

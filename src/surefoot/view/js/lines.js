@@ -133,7 +133,8 @@ class Lines {
       sight.rect.height < 300 &&
       !element.querySelector("table, iframe");
     const isCell = /^t[dh]$/.test(tag) || /cell$|header$/.test(role);
-    const inline = isInline(box) || sight.style.display.startsWith("inline");
+    const fillsLine = tag === "li" && sight.rect.width > (box.parent?.sight.rect.width ?? 0) * 0.8;
+    const inline = isInline(box) || (sight.style.display.startsWith("inline") && !fillsLine);
     const beside =
       joined > 0 && !inline && (isCell || (this.kind !== "row" && this.kind !== "header"));
     if (beside) this.cell(isCell);

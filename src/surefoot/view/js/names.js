@@ -17,13 +17,26 @@ function seenText(walk, box, except) {
   let text = "";
   for (const child of box?.children ?? []) {
     if ("node" in child) {
-      if (walk.isLegible(child)) text += squeeze(child.text);
+      if (walk.isLegible(child) && !isIconWord(child))
+        text += isTypedAsIs(child.parent) ? child.text : squeeze(child.text);
     } else if (child.element !== except) {
       const inner = seenText(walk, child, except);
       text += isInline(child) ? inner : `\n${inner}\n`;
     }
   }
   return text;
+}
+
+/** An icon font draws a word such as "arrow_back" as a picture. @param {Piece} piece */
+function isIconWord({ text, parent }) {
+  return (
+    /^\s*\w+\s*$/.test(text) && /material (icons|symbols)/i.test(parent.sight.style.fontFamily)
+  );
+}
+
+/** In a code editor, indentation is part of the text. @param {Box} box */
+function isTypedAsIs({ element, enclosed, sight }) {
+  return enclosed && isEditable(element) && sight.style.whiteSpaceCollapse !== "collapse";
 }
 
 /** @param {string | null | undefined} text */
@@ -51,7 +64,11 @@ function labelsOf(element) {
 
 /** @param {Walk} walk @param {Element} element */
 function ariaName(walk, element) {
-  const labels = referenced(element, "aria-labelledby").filter((label) => label !== element);
+  // A dropdown that names itself by its own content would be called by its value.
+  const valued = FIELD.test(roleOf(element));
+  const labels = referenced(element, "aria-labelledby").filter(
+    (label) => label !== element && !(valued && element.contains(label)),
+  );
   return labelText(walk, labels, element) || unseenName(attribute(element, "aria-label"));
 }
 
@@ -94,10 +111,11 @@ function namesOf(walk, box, content) {
   } else {
     const worded = /[\p{L}\p{N}]/u.test(content);
     const fuller = aria.toLowerCase().includes(content.toLowerCase());
+    const icon = !worded && !hasControls(box) && innerName(element);
     names =
       worded && !fuller
         ? [content, aria, labels]
-        : [aria, worded && content, labels, title, hosted, !worded && innerName(element), content];
+        : [aria, worded && content, labels, title, hosted, icon, content];
     if (worded && !aria && box.role !== "clickable" && content.length < 3) names.push(title);
   }
   return /** @type {string[]} */ ([...new Set(names.filter(Boolean))]);
@@ -109,6 +127,9 @@ function innerName(element) {
   let count = 0;
   for (const node of [element, ...descendants(element)]) {
     if (++count > 40) break;
+    const part = elementOf(node);
+    const { display, visibility } = getComputedStyle(part);
+    if (part instanceof HTMLElement && (display === "none" || visibility !== "visible")) continue;
     const name =
       node instanceof Element &&
       (node.getAttribute("alt") || node.getAttribute("aria-label") || node.getAttribute("title"));
@@ -123,7 +144,7 @@ function innerName(element) {
 /** Words from the markup of a nameless control. @param {Element} element */
 function hintOf(element) {
   const words = [];
-  const inner = [...element.querySelectorAll("*")].slice(0, 4);
+  const inner = FIELD.test(roleOf(element)) ? [] : [...element.querySelectorAll("*")].slice(0, 4);
   for (const part of [element, ...inner]) {
     const style = getComputedStyle(part);
     const picture =
@@ -216,7 +237,7 @@ function valueOf(walk, box) {
   const number = attribute(element, "aria-valuetext") || attribute(element, "aria-valuenow");
   if (number || hasControls(box)) return unseenName(number);
   return seenText(walk, box)
-    .replace(/ *\n[\n ]*/g, "\n")
+    .replace(isTypedAsIs(box) ? /\s*\n/g : / *\n[\n ]*/g, "\n")
     .trim();
 }
 
@@ -230,7 +251,7 @@ function statesOf(walk, box) {
   if (FIELD.test(box.role)) {
     if (secret)
       states.filled = !!(/** @type {HTMLInputElement} */ (element).value ?? element.textContent);
-    else states.value = valueOf(walk, box).slice(0, 20000).split("\n").map(squeeze).join("\n");
+    else states.value = valueOf(walk, box).slice(0, 20000).replace(/\S.*/g, squeeze);
     states.required = element.matches(":required") || is("required");
     states.readonly = element.hasAttribute("readonly") || is("readonly");
   }
@@ -254,6 +275,7 @@ function statesOf(walk, box) {
     : attribute(element, "aria-expanded");
   if (expanded) states[expanded === "true" ? "expanded" : "collapsed"] = true;
   states.selected = is("selected");
+  states.sorted = /^(asc|desc)ending$/.exec(element.closest("[aria-sort]")?.ariaSort ?? "")?.[0];
   if (!FIELD.test(box.role) && !states.selected && !checked) states.current = isCurrent(element);
   states.disabled = isDisabled(element);
   if (is("invalid") || element.matches(":user-invalid")) {

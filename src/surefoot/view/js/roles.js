@@ -24,6 +24,8 @@ const TOGGLE = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 const CLICK_EVENT = /\b(click|dblclick|contextmenu|mousedown|mouseup|pointerdown|pointerup)\b/;
 const ACTION_ATTRIBUTES =
   "[data-action],[data-toggle],[data-bs-toggle],[data-href],[hx-get],[hx-post],[aria-haspopup],[aria-expanded]";
+// These listen on behalf of what is in them, or to keep the focus.
+const PANEL = /^(toolbar|region|main|navigation|dialog|tabpanel|tablist|menu|menubar|separator)$/;
 const NO_LISTENERS = { types: "", delegated: /** @type {string[]} */ ([]) };
 
 /** @param {Element} element @param {CSSStyleDeclaration} [style] */
@@ -129,8 +131,15 @@ function hoverSelector() {
 function inferRoles(walk, box) {
   const boxes = box.children.filter((child) => "element" in child);
   for (const child of boxes) inferRoles(walk, child);
+  if (box.role && !holdsAValue(box.role, box.element)) absorbCaption(walk, box);
   if (box.role || box.enclosed || scrollsThePage(box.element)) return;
   const { element, sight } = box;
+  const [only] = boxes;
+  // A drawn slider's thumb holds the real input, clipped to nothing.
+  if (boxes.length === 1 && only.element.matches("input[type=range]") && !only.shown) {
+    Object.assign(box, { role: "slider", control: only.element });
+    return;
+  }
   if (element instanceof HTMLLabelElement && element.control) {
     const { control } = element;
     const role = roleOf(control);
@@ -165,10 +174,32 @@ function inferRoles(walk, box) {
     box.delegated.some((selector) => matchesSafely(element, selector));
   const receives = element !== document.body && /\b(drop|dragover)\b/.test(box.hears);
   if (!(clicks || drags || receives || (hovers && sight.rect.height < 200))) return;
-  if (!drags && !isWorthARef(walk, box)) return;
+  if (!drags && (!isWorthARef(walk, box) || namesAField(element))) return;
+  if (!cursor && !drags && !receives && PANEL.test(attribute(element, "role"))) return;
   box.role = "clickable";
   if (drags) box.trait = "draggable";
   else if (hovers && !clicks) box.trait = "hover";
+}
+
+/** The words of a control are its name, not a second target. @param {Walk} walk @param {Box} box */
+function absorbCaption(walk, box) {
+  /** @param {Box} outer @returns {Box[]} */
+  const targetsIn = (outer) =>
+    outer.children.flatMap((child) =>
+      "node" in child ? [] : child.role ? [child] : targetsIn(child),
+    );
+  const worded = targetsIn(box).filter(
+    (inner) => inner.role === "clickable" && plainPieces(walk, inner).length,
+  );
+  if (worded.length === 1 && !plainPieces(walk, box).length) worded[0].role = "";
+}
+
+/** A caption that only passes the focus to its field. @param {Element} element */
+function namesAField(element) {
+  if (!element.id) return false;
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const named = root.querySelector(`[aria-labelledby~="${CSS.escape(element.id)}"]`);
+  return !!named?.matches("input, textarea, select, [role=combobox], [role=radiogroup]");
 }
 
 /** A box that scrolls only sideways matters when it may hold more than it has drawn. @param {Box} box */
@@ -191,7 +222,9 @@ function hidesSomething(walk, element) {
 
 /** A wrapper around controls that says nothing itself would only repeat them. @param {Walk} walk @param {Box} box */
 function isWorthARef(walk, box) {
-  return plainPieces(walk, box).length > 0 || !hasControls(box);
+  const { width, height } = box.sight.rect;
+  const isRule = height < 12 && width > 100 && box.element.localName === "li";
+  return plainPieces(walk, box).length > 0 || !(hasControls(box) || isRule);
 }
 
 /** The like children of a box that listens for them all. @param {Box} box @param {string} cursor @returns {Box[]} */
@@ -201,10 +234,14 @@ function itemsOf(box, cursor) {
   const boxes = /** @type {Box[]} */ (
     box.children.filter((child) => "element" in child && child.shown)
   );
-  const body =
-    boxes.find((child) => child.element.localName === "tbody") ?? (boxes.length === 1 && boxes[0]);
-  if (body) return body.role ? [] : itemsOf(body, cursor);
   const alike = boxes.filter((child) => hasLikeSibling(child.element));
+  const body =
+    boxes.find((child) => child.element.matches(alike.length ? "tbody" : "tbody, ul, ol")) ??
+    (boxes.length === 1 && boxes[0]);
+  if (body) {
+    const lists = /^(clickable|scrollable)$/.test(body.role) && body.element.matches("ul, ol");
+    return body.role && !lists ? [] : itemsOf(body, cursor);
+  }
   // A pointer over two or three unmarked parts is one card; over a list, many targets.
   if (
     cursor === "pointer" &&
@@ -213,9 +250,12 @@ function itemsOf(box, cursor) {
   )
     return [];
   return alike.flatMap((item) => {
+    if (PANEL.test(attribute(item.element, "role"))) return [];
     const cells = /** @type {Box[]} */ (item.children.filter((child) => "element" in child));
     const isGrid =
-      cells.length > 2 && cells.every((cell) => tidy(cell.element.textContent).length <= 3);
+      cells.length > 2 &&
+      cells.every(({ element }) => tidy(element.textContent).length <= 3) &&
+      cells.some(({ element }) => tidy(element.textContent) || hasLikeSibling(element));
     return isGrid ? cells : [item];
   });
 }

@@ -8,6 +8,7 @@
  * @property {number[] | null} [backdrop] the colour behind a frame
  */
 
+const START_UP = 8000; // so long, a blank page with scripts is taken for an application that starts
 const MAX_ELEMENTS = 500000;
 const WHOLE_PAGE_CHARACTERS = 16000; // a page with more cannot fit the view's budget
 const MAX_FOUND = 20;
@@ -54,6 +55,8 @@ async function survey({ kind, text = "", patience, backdrop = null }) {
     outline: exported.slice(rows.length),
     found: found?.length,
     skipped: skipped.length > 0,
+    starting:
+      !lines.rows.length && performance.now() < START_UP && !!document.querySelector("script[src]"),
     modal: !!walk.modal || lines.hidBehindVeil,
     screens: [spare.above / innerHeight, spare.below / innerHeight],
   };

@@ -133,6 +133,8 @@ class Walk {
     const rect = element.getBoundingClientRect();
     let role = roleOf(element, style);
     if (role === "textbox" && parent.enclosed && isEditable(parent.element)) role = "";
+    // The text of a drawn dropdown's choice is its value, and no field of its own.
+    if (role === "textbox" && parent.role === "combobox" && !isEditable(element)) role = "";
     const heard = role || parent.enclosed ? NO_LISTENERS : listenersOf(element);
     const wheeled = /wheel/.test(heard.types) && !/\bpaste\b/.test(heard.types);
     const sight = sightOf(element, style, rect, parent.sight, this.boxes.size, wheeled);

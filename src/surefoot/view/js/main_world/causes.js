@@ -7,12 +7,13 @@
   if (page[KEY]) return;
 
   const SHORT_TIMER = 1500;
+  const FRAME = 200;
   const FIRST_REQUEST = 4000; // patience with a request that no input caused
   const INPUT_REQUEST = 10000;
   const REPEATING = 900; // the same work, again and again for this long, is a clock or a poll
 
   /** @typedef {{root: number, byInput: boolean, idle: boolean}} Cause */
-  /** @typedef {{cause: Cause, until: number, request: boolean, key: string}} Work */
+  /** @typedef {{cause: Cause, until: number, request: boolean, key: string, news?: boolean}} Work */
 
   const { apply } = Reflect;
   const now = performance.now.bind(performance);
@@ -29,6 +30,9 @@
   /** @type {Cause | null} */
   let running = null;
   let lastInput = -Infinity;
+  /** @type {Record<string, boolean>} */
+  const endpoints = Object.create(null);
+  let newsAt = 0; // when a request to an endpoint not used before last began or ended
 
   // A cause lasts through its callback's microtasks, until the next task.
   const nextTask = new MessageChannel();
@@ -40,24 +44,27 @@
     running = cause;
   }
 
-  /** @param {string} key @returns {Cause} */
-  function causeOf(key) {
+  /** @param {string} key @param {number} [pause] after which it begins anew @returns {Cause} */
+  function causeOf(key, pause = SHORT_TIMER) {
     const time = now();
     const byInput = time - lastInput < 200;
     const cause = running ?? { root: byInput ? lastInput : time, byInput, idle: false };
     if (!key) return cause;
     const chain = chains[key];
-    if (!chain || time - chain.last > SHORT_TIMER || (cause.byInput && cause.root > chain.first)) {
+    if (!chain || time - chain.last > pause || (cause.byInput && cause.root > chain.first)) {
       if (!chain && ++chainCount > 2000) [chains, chainCount] = [Object.create(null), 0];
       chains[key] = { first: time, last: -Infinity };
       return cause;
     }
-    return time - chain.first > REPEATING ? { ...cause, idle: true } : cause;
+    // An application that is still getting somewhere reuses one scheduler for all its work.
+    const since = newsAt > chain.first && time - cause.root < INPUT_REQUEST ? newsAt : chain.first;
+    return time - since > REPEATING ? { ...cause, idle: true } : cause;
   }
 
   /** @param {string} key @param {number} [patience] left out for a request @returns {Work} */
   function begin(key, patience) {
-    const cause = causeOf(key);
+    // An animation asks for frame after frame; a renderer only now and then.
+    const cause = causeOf(key, patience === FRAME ? FRAME / 2 : SHORT_TIMER);
     const request = patience === undefined;
     const until = now() + (patience ?? (cause.byInput ? INPUT_REQUEST : FIRST_REQUEST));
     const work = { cause, until, request, key };
@@ -83,6 +90,7 @@
   function end(work) {
     drop(work);
     if (chains[work.key]) chains[work.key].last = now();
+    if (work.news) newsAt = now();
     enter(work.cause);
   }
 
@@ -140,7 +148,7 @@
   wrapTimer("setInterval", timers, (delay) =>
     delay <= (causeOf("").byInput ? 500 : 50) ? SHORT_TIMER : 0,
   );
-  wrapTimer("requestAnimationFrame", frames, () => 200);
+  wrapTimer("requestAnimationFrame", frames, () => FRAME);
   wrapClear("clearTimeout", timers);
   wrapClear("clearInterval", timers);
   wrapClear("cancelAnimationFrame", frames);
@@ -161,7 +169,13 @@
   /** @param {any} address */
   function beginRequest(address) {
     const cause = causeOf("");
-    return begin(cause.byInput && now() - cause.root < FIRST_REQUEST ? "" : requestKey(address));
+    const key = requestKey(address);
+    const endpoint = key.replace(/[^/]*\d[^/]*/g, "");
+    const news = !cause.idle && !endpoints[endpoint];
+    if (news) [endpoints[endpoint], newsAt] = [true, now()];
+    const work = begin(cause.byInput && now() - cause.root < FIRST_REQUEST ? "" : key);
+    work.news = news;
+    return work;
   }
 
   wrapPromise(page, "fetch", ([address]) => beginRequest(address));
