@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import os
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any, Literal, Self, Unpack
 
@@ -25,7 +25,10 @@ from surefoot.facades.page import Page, open_address, start_task, wrap
 from surefoot.facades.trail import Trail
 from surefoot.results import AgentResult
 
-_PROVIDERS = {"local": LocalOptions, "hyperbrowser": HyperbrowserConfig}
+_PROVIDERS: dict[str, Callable[[], BrowserProvider]] = {
+    "local": LocalOptions,
+    "hyperbrowser": HyperbrowserConfig,
+}
 
 
 class Browser:
