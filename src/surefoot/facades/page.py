@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import warnings
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, TypeVar, Unpack, overload
 
 from playwright.async_api import Page as PlaywrightPage
@@ -97,7 +98,8 @@ class Page(PlaywrightPage):
     async def observe(self) -> View:
         """The page as a model would see it; `.text` is what the model reads."""
         async with workspace_on(self).open() as executor:
-            return await executor.context.viewer.observe()
+            view, redact = await executor.context.viewer.observe(), executor.context.vault.redact
+        return replace(view, url=redact(view.url), title=redact(view.title))
 
     async def goto(self, url: str, **options: Any) -> Response | None:
         """Playwright's `goto`. The site becomes the one where secrets may be typed."""

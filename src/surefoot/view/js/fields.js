@@ -130,12 +130,13 @@ async function beginTyping(number) {
   typingIn = focus;
   const native = focus instanceof HTMLInputElement || focus instanceof HTMLTextAreaElement;
   // Code editors and terminals read keys through a field that shows nothing.
+  const unseen =
+    !focus.checkVisibility({ opacityProperty: true }) ||
+    !measures(intersect(rectOf(focus), viewport()), 3);
+  const boxedIn =
+    focus instanceof HTMLTextAreaElement && !rectOf(focus.parentElement ?? focus).height;
   const proxy =
-    native &&
-    (!measures(rectOf(focus), 3) ||
-      !focus.checkVisibility({ opacityProperty: true }) ||
-      rectOf(focus.parentElement ?? focus).height === 0) &&
-    focus instanceof HTMLTextAreaElement;
+    native && (boxedIn || (unseen && (focus !== target || focus instanceof HTMLTextAreaElement)));
   if (native) /** @type {HTMLInputElement} */ (focus).select();
   return {
     before: textIn(focus),

@@ -198,6 +198,7 @@ function isPasswordLike(element) {
 function isDisabled(element) {
   return (
     element.matches(":disabled") ||
+    (!!element.closest(".disabled") && getComputedStyle(element).pointerEvents === "none") ||
     lineage(element).some(
       (at) => attribute(at, "aria-disabled") === "true" || at.hasAttribute("inert"),
     )

@@ -67,17 +67,28 @@ function drawCursor(point) {
 /** @type {{node: Node, start: number, end: number}[]} */
 let writtenOnScreen = [];
 
+/** The text that a node itself draws. @param {Node} node */
+function wordsOf(node) {
+  if (!(node instanceof Element)) return node instanceof Text ? node.data : "";
+  const field = node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement;
+  const generated = ["::before", "::after"].map((pseudo) => getComputedStyle(node, pseudo).content);
+  const words = [
+    ...(field ? [node.value, node.placeholder] : [attribute(node, "alt")]),
+    ...generated.filter((content) => content !== "none"),
+  ].filter(Boolean);
+  return words.length ? `\n${words.join("\n")}\n` : "";
+}
+
 /** All text that a screenshot could show, for Python to search for secrets. */
 function textOnScreen() {
   let text = "";
   writtenOnScreen = [];
   for (const node of document.documentElement ? descendants(document.documentElement) : []) {
-    const field = node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement;
-    const words =
-      node instanceof Text ? node.data : field ? `\n${node.value}\n${node.placeholder}\n` : "";
     const shown = (node instanceof Text && node.parentElement?.closest("select")) || node;
-    if (!words || (/\S/.test(words) && !measures(intersect(rectOf(shown), viewport()), 1)))
-      continue;
+    const blank = node instanceof Text && !/\S/.test(node.data);
+    if (!blank && !measures(intersect(rectOf(shown), viewport()), 1)) continue;
+    const words = wordsOf(node);
+    if (!words) continue;
     // Python counts code points.
     const start = writtenOnScreen.at(-1)?.end ?? 0;
     writtenOnScreen.push({ node: shown, start, end: start + [...words].length });
