@@ -20,13 +20,15 @@ from tests.support.web import Web
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+# These need a vendor's or a cloud's stand-in, so tests/remote/test_docs.py runs them.
+RUN_ELSEWHERE = ("computer-use.md", "remote-browsers.md")
 BLOCK = re.compile(r"^```python\n(.*?)^```", re.S | re.M)
 EXAMPLE_COM = """<title>Example Domain</title><h1>Example Domain</h1>
 <p>This domain is for use in documentation examples.</p><p><a href="/more">Learn more</a></p>"""
 
 
 def blocks():
-    for page in PAGES:
+    for page in (each for each in PAGES if each.name not in RUN_ELSEWHERE):
         for number, code in enumerate(BLOCK.findall(page.read_text("utf-8")), 1):
             yield pytest.param(code, id=f"{page.name}-{number}")
 

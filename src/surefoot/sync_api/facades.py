@@ -103,6 +103,10 @@ class Task:
     def report(self) -> Path | None:
         return self._core.report
 
+    @property
+    def usage(self) -> core.Usage | None:
+        return self._core.usage
+
     def __repr__(self) -> str:
         return repr(self._core)
 
