@@ -11,6 +11,7 @@ from surefoot.recording.format import Answer, Read
 from surefoot.recording.patterns import (
     LABELLED_VALUE,
     READ,
+    STAND_IN,
     holds,
     literal_part,
     outside_gaps,
@@ -26,7 +27,6 @@ from surefoot.view.elements import Line
 _MARKS: tuple[Literal[".", ","], ...] = (".", ",")
 _FIGURE = re.compile(r"[-−]?\d(?:[\d.,]|[ '](?=\d{3}\b))*(?<![.,])")
 _MOST_PLACES = 4
-_STAND_IN = "\ue000"  # for the value, while the text around it is masked
 
 
 class Unreadable(Exception):
@@ -154,8 +154,8 @@ class Reader:
         for place in places:
             for start, end, mark in _spans(value, tidy(place.text)):
                 text = tidy(place.text)
-                around = self._values.mask(f"{text[:start]}{_STAND_IN}{text[end:]}")
-                around = outside_gaps(around.replace(_STAND_IN, READ), LABELLED_VALUE)
+                around = self._values.mask(f"{text[:start]}{STAND_IN}{text[end:]}")
+                around = outside_gaps(around, LABELLED_VALUE).replace(STAND_IN, READ)
                 label = self._values.template(place.label)
                 digits = any(map(str.isdigit, text[start:end]))
                 if READ in around:

@@ -68,13 +68,16 @@ def _message(
     words = set(words_of(literal_part(answer.text)))
     if not answer.reads and words <= FILLER:
         # "Completed" may be what a cell says, and "Done" is no answer to a question.
-        if asks and (message.rstrip(".") in page.texts or "?" in values.instruction):
+        if asks and (message.rstrip(".") in page.texts or values.instruction.endswith("?")):
             raise Unreadable
         return answer
 
     labels = " ".join(f"{read.label} {read.text}" for reads in answer.reads for read in reads)
     checked = "" if asks else " ".join([acts or "", *evidence.confirmations(page, values)])
-    foreign = words - FILLER - set(words_of(f"{values.instruction} {labels} {checked}"))
+    known = {
+        word.removesuffix("s") for word in words_of(f"{values.instruction} {labels} {checked}")
+    }
+    foreign = {word for word in words - FILLER if word.removesuffix("s") not in known}
     if asks:
         questions = "?" in values.instruction or ASKING.search(literal_part(values.instruction))
         if foreign & set(words_of(page.content)) or (questions and (foreign or not answer.reads)):

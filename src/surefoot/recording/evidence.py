@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from surefoot.recording.format import Expect
 from surefoot.recording.patterns import ANY, is_at, literal_part, whole, words_of
 from surefoot.recording.snapshot import Prose, Snapshot
-from surefoot.recording.values import Values
-from surefoot.recording.vocabulary import REFUSAL, SUCCESS
+from surefoot.recording.values import Values, proper_names
+from surefoot.recording.vocabulary import CONDITION, REFUSAL, SUCCESS
 
 _LONGEST = 200  # characters of a message
 _FEW = 4  # new texts, which can all be the answer to one action
@@ -26,7 +26,11 @@ def learn(before: Snapshot, after: Snapshot, values: Values, *, decisive: bool) 
     """`decisive` is for a step that no later step or answer confirms."""
     moved = values.address(after.url) != values.address(before.url)
     expect = Expect(moves=moved and decisive, new_tab=after.tabs > before.tabs)
-    expect.address = values.address_pattern(after.url) if moved or decisive else ""
+    varies = bool(values.variables or values.chosen)
+    # The record that the values led to may lend its name to the address.
+    names = [n for p in (*before.prose, *after.prose) if varies for n in proper_names(p.text)]
+    slugs = [name for name in names if "-".join(words_of(name)) in after.url.lower()]
+    expect.address = values.address_pattern(after.url, slugs) if moved or decisive else ""
     expect.warnings = bool(_refusals(before, after, values))
 
     known = {values.mask(prose.text) for prose in before.prose if not prose.listed}
@@ -38,7 +42,6 @@ def learn(before: Snapshot, after: Snapshot, values: Values, *, decisive: bool) 
     fresh = [prose for prose in new if not prose.listed and values.mask(prose.text) not in known]
     messages = [prose for prose in fresh if _is_confirmation(prose.text)]
     headings = sorted((prose for prose in fresh if prose.heading), key=lambda p: p.heading)[:1]
-    varies = bool(values.variables or values.chosen)
     texts = [values.mask(prose.text, names=varies) for prose in messages]
     if decisive and not messages:
         telling = fresh if len(fresh) <= _FEW else headings
@@ -94,8 +97,9 @@ def _has_arrived(address: str, url: str, values: Values, recorded_start: str) ->
 
 
 def _is_confirmation(text: str) -> bool:
-    """A labelled value, such as "Status: Paid", is data."""
-    return bool(SUCCESS.search(text.partition(": ")[0])) and not text.endswith(":")
+    """Neither "Status: Paid" nor "Once it is paid, we ship" is one."""
+    word = SUCCESS.search(text.partition(": ")[0])
+    return bool(word and not CONDITION.search(text[: word.start()]) and not text.endswith(":"))
 
 
 def _echoes(new: list[Prose], values: Values, moved: bool) -> list[str]:

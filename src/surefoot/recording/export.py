@@ -36,7 +36,8 @@ def open_start(page, url, values):
 """
 _MAIN = """\
 def main():
-    parser = argparse.ArgumentParser(description=TASK.replace("%", "%%"), conflict_handler="resolve")
+    about = TASK.replace("%", "%%")
+    parser = argparse.ArgumentParser(description=about, conflict_handler="resolve")
     parser.add_argument("--url", default=START_URL, help="the first page")
     parser.add_argument("--headed", action="store_true")
     for name in VARIABLES:

@@ -11,7 +11,8 @@ from surefoot.placeholders import PLACEHOLDER
 ANY = "{*}"
 READ = "{=}"
 LONGEST = 400  # characters of a text that is matched against gaps
-LABELLED_VALUE = r"(?<=: )[^,;·|]*[^,;·| ]"
+LABELLED_VALUE = r"(?<=: )[^,;·|\ue000]*[^,;·| \ue000](?= ?(?:[,;·|]|$))"
+STAND_IN = "\ue000"  # for a value that is to be read, while the text around it is masked
 
 _TRAILING = " .:!*"
 _LETTER = r"[^\W\u2e80-\U0003ffff]"  # of the scripts that put spaces between words

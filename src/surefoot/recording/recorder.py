@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,6 +11,7 @@ from urllib.parse import urlsplit
 from surefoot.placeholders import PLACEHOLDER
 from surefoot.recording import endings, evidence, targets
 from surefoot.recording.answers import Reader, Unreadable
+from surefoot.recording.branches import VALUE_FIELDS, sort_variables, texts_in, value_fields
 from surefoot.recording.format import Ending, Expect, Step, Target, Variant
 from surefoot.recording.patterns import (
     LABELLED_VALUE,
@@ -19,15 +19,13 @@ from surefoot.recording.patterns import (
     is_at,
     literal_part,
     outside_gaps,
-    values_in,
     words_of,
 )
 from surefoot.recording.snapshot import Snapshot
 from surefoot.recording.trail import Kept, Taken
 from surefoot.recording.values import Values
-from surefoot.recording.vocabulary import FILLER, FLAGS, RELATIVE_TIME, SUCCESS
+from surefoot.recording.vocabulary import FILLER, RELATIVE_TIME, SUCCESS
 
-_VALUE_FIELDS = ("text", "options", "files", "url", "instruction", "next_page")
 _HARMLESS = ("scroll", "switch_tab", "extract")  # right whatever the page says today
 _LONGEST_WAIT_S = 600
 
@@ -63,7 +61,10 @@ class Recorder:
                 self._expect(index, entry, last=index == last, answers=answers)
             elif entry.after:
                 step.expect = self._corrected(step, entry.before, entry.after)
-        return self._with_values(ending, old)
+        variant = Variant(steps=self._steps, ending=ending, wait_s=self._patience(old))
+        fresh = [(self._steps[index], taken.custom) for index, taken in self._taken()]
+        sort_variables(variant, fresh, old.when if old else (), self._values)
+        return variant
 
     def carry(self, text: str, index: int | None = None) -> None:
         """Mark the steps that left a page whose words a later judgement used."""
@@ -84,7 +85,9 @@ class Recorder:
             return False
         if entry.action == "wait":
             asked = "wait" in words_of(self._values.instruction)
-            return not (entry.routine and (asked or ("text" in entry.arguments and not index)))
+            return not entry.routine or (index > 0 if "text" in entry.arguments else not asked)
+        if entry.action == "hover" and not entry.target:
+            return True
         then = following[0] if following and isinstance(following[0], Taken) else None
         if not (then and then.target and entry.target and entry.action == "click"):
             return False
@@ -100,7 +103,7 @@ class Recorder:
         values = self._values
         step = Step(action=taken.action, optional=taken.optional)
         step.arguments = {
-            key: self._template(key, value) if taken.custom or key in _VALUE_FIELDS else value
+            key: self._template(key, value) if taken.custom or key in VALUE_FIELDS else value
             for key, value in taken.arguments.items()
         }
         if taken.target:
@@ -127,11 +130,11 @@ class Recorder:
         """Keeps what kind of action it was, and nothing of what was chosen."""
         values = self._values
         step = Step(action=taken.action, judgement=True)
-        for key, value in _value_fields(draft, custom=taken.custom).items():
-            if any(literal_part(text).strip() for text in _texts(value)):
-                values.chosen |= {t for t in _texts(value) if len(t) > 2 and self._foreign(t)}
-                self.carry(" ".join(_texts(value)), index)
-            elif any(_texts(value)):
+        for key, value in value_fields(draft, custom=taken.custom).items():
+            if any(literal_part(text).strip() for text in texts_in(value)):
+                values.chosen |= {t for t in texts_in(value) if len(t) > 2 and self._foreign(t)}
+                self.carry(" ".join(texts_in(value)), index)
+            elif any(texts_in(value)):
                 step.arguments[key] = value
         if taken.target:
             step.target = targets.sketch(taken.target, values)
@@ -150,8 +153,7 @@ class Recorder:
             return {name: self._template(name, item) for name, item in value.items()}
         if not isinstance(value, str):
             return value
-        if key != "url" or (template := values.template(value, entered=True)) == value:
-            template = values.template(value, entered=True)
+        template = values.template(value, entered=True)
         if key != "url" or not literal_part(template).strip():
             return template
         url, start = values.template_url(value), urlsplit(values.start_url)
@@ -164,7 +166,7 @@ class Recorder:
         values, element = self._values, seen.element
         typed: dict[str, tuple[int, Taken]] = {}  # where each variable was first entered, whole
         for at, taken in self._taken():
-            for text in _texts([taken.arguments.get(key) for key in ("text", "options")]):
+            for text in texts_in([taken.arguments.get(key) for key in ("text", "options")]):
                 for name in PLACEHOLDER.findall(values.template(text, entered=True)):
                     typed.setdefault(name, (at, taken))
         # Someone who types "Save" into a field has not thereby named the Save button.
@@ -184,12 +186,12 @@ class Recorder:
         """Whether it enters something that came from a page, an action or today's date."""
         values = self._values
         if step.action not in ("type", "dialog", "navigate") and not taken.custom:
-            return any(map(values.is_chosen, _texts(step.arguments.get("options"))))
+            return any(map(values.is_chosen, texts_in(step.arguments.get("options"))))
         earlier = [entry for _, entry in self._taken(index)]
-        own = {text for entry in earlier for text in _texts(entry.arguments)}
+        own = {text for entry in earlier for text in texts_in(entry.arguments)}
         seen = "\n".join(f"{entry.before.content}\n{entry.result}" for entry in earlier)
         seen += f"\n{taken.before.content}"
-        for pattern in _texts(_value_fields(step, custom=taken.custom)):
+        for pattern in texts_in(value_fields(step, custom=taken.custom)):
             text = literal_part(pattern).strip()
             if not (foreign := self._foreign(text)):
                 continue
@@ -276,61 +278,15 @@ class Recorder:
             answer = ending.output or ending.message
             for reads in () if ending.output else answer.reads:
                 yield reader.read(answer.model_copy(update={"text": "{=}", "reads": [reads]}))
-            yield from _texts(reader.read(answer)) if ending.output else ()
+            yield from texts_in(reader.read(answer)) if ending.output else ()
 
-    # Values
-
-    def _with_values(self, ending: Ending | None, old: Variant | None) -> Variant:
-        """A variable is free only if every trace of its value is its name."""
-        values = self._values
-        fresh = [text for i, e in self._taken() for text in _wording(self._steps[i], e.custom)]
-        every = " ".join(text for step in self._steps for text in _wording(step, custom=True))
-        pinned = {name for text in fresh for name in values.left_in(text)} | {
-            *(old.when if old else ())
-        }
-        given = {name: value.strip() for name, value in values.variables.items()}
-        usable = [name for name in given if given[name] and name not in pinned]
-        free = [name for name in usable if name in values.names_in(every)]
-        start = [value for value in values_in(values.start_url) if value.lower() not in FLAGS]
-        addressed = [name for name in usable if name not in free and given[name] in start]
+    def _patience(self, old: Variant | None) -> float:
         waits = [e for e in self._all if isinstance(e, Taken) and e.action == "wait"]
-        waited = sum(wait.arguments.get("time_ms", 1000) for wait in waits) / 1000
-        return Variant(
-            when={
-                name: values.vault.redact(given[name])
-                for name in sorted(given.keys() - {*free, *addressed})
-            },
-            variables=sorted(free),
-            in_start_url=sorted(addressed),
-            secrets=values.vault.mentions(
-                json.dumps([s.arguments for s in self._steps], ensure_ascii=False)
-            ),
-            wait_s=min(max(waited, old.wait_s if old else 0), _LONGEST_WAIT_S),
-            steps=self._steps,
-            ending=ending,
-        )
+        waited: float = sum(wait.arguments.get("time_ms", 1000) for wait in waits) / 1000
+        return min(max(waited, old.wait_s if old else 0), _LONGEST_WAIT_S)
 
 
 def _changes(entry: Taken | Kept) -> bool:
     if isinstance(entry, Kept):
         return entry.step.action not in (*_HARMLESS, "hover", "wait")
     return entry.effect != "read"
-
-
-def _value_fields(step: Step, *, custom: bool) -> dict[str, Any]:
-    return {key: v for key, v in step.arguments.items() if custom or key in _VALUE_FIELDS}
-
-
-def _wording(step: Step, custom: bool) -> Iterator[str]:
-    """The texts of a step that decide what it does."""
-    yield from _texts(_value_fields(step, custom=custom))
-    for target in filter(None, [step.target, step.to]):
-        yield from (target.label, target.section, *target.row)
-
-
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts(item)
-    elif value is not None and not isinstance(value, bool):
-        yield str(value)

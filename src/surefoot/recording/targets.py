@@ -11,7 +11,7 @@ from surefoot.recording.format import Target
 from surefoot.recording.patterns import ANY, is_at, literal_part, outside_gaps, words_of
 from surefoot.recording.snapshot import Snapshot
 from surefoot.recording.values import Values
-from surefoot.recording.vocabulary import CHOOSING
+from surefoot.recording.vocabulary import CHOOSING, COMMITTING, PASSING, SUCCESS
 from surefoot.view.elements import Element
 from surefoot.view.viewer import Viewer
 
@@ -109,7 +109,7 @@ def identify(
     target.label = values.vault.redact(label) if fixed_label else _label(element, values)
     target.hint = "" if label else values.vault.redact(_hint(element))
     named = bool(values.names_in(target.label))
-    if seen.twins or (target.among and not named and label not in _lead(element.row)):
+    if seen.twins or (target.among and not named and not _titles_its_row(seen, values)):
         named |= _add_row(target, seen, values, entered_later)
     elif not named:
         _add_surroundings(target, seen, values)
@@ -161,6 +161,13 @@ def _label(element: Element, values: Values) -> str:
     return _loosened(pattern, values) if element.role in ("option", "link") else pattern
 
 
+def _titles_its_row(seen: Sighting, values: Values) -> bool:
+    label = label_of(seen.element)
+    verb = COMMITTING.fullmatch(label) or PASSING.fullmatch(label)
+    about_a_value = _with_variables(seen.telling_texts, values, ())
+    return label in _lead(seen.element.row) and not verb and not about_a_value
+
+
 def _add_row(target: Target, seen: Sighting, values: Values, skip: Collection[str]) -> bool:
     """Give the target what tells it from its twins. True if a variable does."""
     element, texts, twins = seen.element, seen.telling_texts, seen.twins
@@ -195,13 +202,17 @@ def _add_surroundings(target: Target, seen: Sighting, values: Values) -> None:
     element, label = seen.element, label_of(seen.element)
     if element.role in FIELDS:
         return
-    controls = {label_of(other) for other in seen.page.elements}
+    # A link may be a card's title. Beside another link, it is a menu's next entry.
+    controls = {
+        label_of(e) for e in seen.page.elements if e.role != "link" or e.role == element.role
+    }
     texts = [text for text in seen.telling_texts if text not in controls]
 
     def subject(text: str) -> str:
         pattern = values.template(text)
-        if values.names_in(pattern) and not literal_part(pattern).strip():
-            return pattern
+        if values.names_in(pattern):
+            brief = len(words_of(literal_part(pattern))) <= 2 and not SUCCESS.search(pattern)
+            return _loosened(pattern, values) if brief else ""
         own = set(words_of(text)) <= set(words_of(label))
         return pattern if values.is_mentioned(text) and not own else ""
 
@@ -225,7 +236,7 @@ def _with_variables(texts: list[str], values: Values, skip: Collection[str]) -> 
 
 
 def _loosened(pattern: str, values: Values) -> str:
-    """ "{name} (Oslo)" is "{name} ({*})": the rest belongs to this value only."""
+    """Makes "{name} (Oslo)" into "{name} ({*})": the rest belongs to this value only."""
     if not values.names_in(pattern):
         return pattern
     parts = _SEPARATOR.split(pattern)

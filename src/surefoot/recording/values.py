@@ -59,6 +59,8 @@ class Values:
         """
         text = self.vault.redact(text)
         filled = {name: value for name, value in self._filled.items() if name not in skip}
+        if entered:  # what is typed keeps its line breaks
+            filled = {name: self.variables[name].strip() for name in filled}
 
         def replace(found: re.Match[str]) -> str:
             value, entire = found[0], found[0] == text.strip()
@@ -96,11 +98,21 @@ class Values:
 
     def left_in(self, pattern: str) -> set[str]:
         """The variables whose values may stand in a pattern without their names."""
-        text = literal_part(pattern).casefold()
+        runs = f" {' '.join(_runs(literal_part(pattern)))} "
+        found = set()
+        for name, value in self._filled.items():
+            own = " ".join(_runs(value))
+            if f" {own} " in runs or f" {own}s " in runs if own else value in literal_part(pattern):
+                found.add(name)
+        return found
+
+    def pieces_in(self, pattern: str) -> set[str]:
+        """The variables of which a piece was entered, such as the first name of a whole one."""
+        words = [w for w in _runs(literal_part(pattern)) if len(w) > 1 and not self.is_mentioned(w)]
         return {
             name
             for name, value in self._filled.items()
-            if (value.casefold() in text if len(value) >= _TELLING else holds(text, value))
+            if any(own.startswith(word) for own in _runs(value) for word in words)
         }
 
     def mask(self, text: str, *, names: bool = False) -> str:
@@ -116,5 +128,16 @@ class Values:
     def address(self, url: str) -> str:
         return patterns.address_of(self.vault.redact(url), self.start_url)
 
-    def address_pattern(self, url: str) -> str:
-        return patterns.address_pattern(self.address(url), [*self.chosen, *self._filled.values()])
+    def address_pattern(self, url: str, names: Collection[str] = ()) -> str:
+        varying = [*self.chosen, *self._filled.values(), *names]
+        return patterns.address_pattern(self.address(url), varying)
+
+
+def proper_names(text: str) -> list[str]:
+    """Runs of two or more capitalised words, such as a person's name."""
+    return re.findall(r"\b[A-ZÀ-Þ][^\W\d]+(?: [A-ZÀ-Þ][^\W\d]+)+", text)
+
+
+def _runs(text: str) -> list[str]:
+    """Words, cut where letters meet digits."""
+    return re.findall(r"\d+|[^\W\d_]+", text.casefold())

@@ -16,6 +16,7 @@ SUCCESS = _any(
     "success(?:ful|fully)? thanks? saved placed added created updated changed deleted removed sent "
     "submitted received confirmed completed? booked registered approved accepted paid done"
 )
+CONDITION = _any("after once if when will until not")
 REFUSAL = _any(
     "declined denied rejected refused failed invalid unsuccessful forbidden expired unable_to "
     r"(?<!no\s)(?<!0\s)(?<!without\s)errors? could(?:_not|n.t) is_required went_wrong "
@@ -49,7 +50,10 @@ CHOOSING = _any(
     "second third"
 )
 EVERY = _any("all every each any until")
-RELATIVE_TIME = _any("today tomorrow yesterday tonight now next last this current ago")
+RELATIVE_TIME = _any(
+    r"today tomorrow yesterday tonight now ago in_\w+_(?:day|week|month)s? "
+    r"(?:next|last|this|current|coming)_(?:\w*day|week|weekend|month|year|date|time)"
+)
 ASKING = _any(
     "what which who whose when where why how whether tell report return give get read find note "
     r"extract list summari[sz]e summary describe compare count check look_up say answer show_me"

@@ -114,7 +114,7 @@ class ReplayPlanner:
 
         if self._rejection:
             return advice.rejected(self._rejection, look_only=progress.has_submitted)
-        if not variant.ending or (variant.ending.answers and not self._has_schema_of(variant)):
+        if not variant.ending or not self._has_schema_of(variant):
             return advice.answer()
         found = await follower.finish(variant.ending, patient=not self._repairs)
         if isinstance(found, Missing):
@@ -273,15 +273,17 @@ class ReplayPlanner:
     async def _variant(self, finish: Action, plan: Plan, page: Snapshot) -> Variant:
         trail, given = self._progress.trail, finish.arguments
         routine, plain = plan.output.routine, plan.decided_by == "direct"
-        if self.marker and plan.decided_by != "direct":
-            steps = [entry for entry in trail if isinstance(entry, Taken)]
+        steps = [entry for entry in trail if isinstance(entry, Taken)]
+        if self.marker and not plain and (steps or plan.decided_by == "model"):
             routine |= await mark_routine(self.marker, steps, given, self._values)
         if plain:
             given = {"message": NEUTRAL.text}
         routine |= bool(given.get("extracted")) and "output" not in given
         recorder = Recorder(trail, page, self._values)
-        learns = routine and plan.decided_by != "replay"
-        variant = recorder.variant(given if learns else None, self._reel.variant)
+        old = self._reel.variant
+        learns = routine and plan.decided_by != "replay" and (not old or self._has_schema_of(old))
+        variant = recorder.variant(given if learns else None, old)
+        variant.schema_digest = old.schema_digest if old else self._reel.schema_digest
         if not variant.ending:
             recorder.carry(json.dumps([*given.values()], ensure_ascii=False))
         variant.plain = plain and any(step.judgement for step in variant.steps)

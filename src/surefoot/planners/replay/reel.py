@@ -87,7 +87,6 @@ class Reel:
         await self._held.aclose()
 
     def save(self, variant: Variant) -> None:
-        variant.schema_digest = self.schema_digest
         start_url = self.values.template_url(self.values.start_url)
         self.file.save(self._instruction, start_url, variant, alone=self._overwrites)
         self.report = "repaired" if self.variant else "extended" if self.recording else "recorded"
