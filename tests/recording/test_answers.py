@@ -153,3 +153,25 @@ async def test_a_listing_is_followed_to_todays_end_with_no_model(stage, web):
         names = [name for n in range(1, pages + 1) for name, _ in products(n)]
         assert [each.name for each in result.output or ()] == names, result.message
         assert "10" not in result.message
+
+
+@pytest.mark.parametrize(
+    ("task", "message", "replayed"),
+    [
+        ("Send the report to the list", "Report sent.", "Report sent."),
+        ("Find the report and send it", "Sent it off.", "Sent it off."),
+        ("Send 'What now?'", "I sent the monthly report to Ingrid.", "Done."),
+    ],
+)
+async def test_a_closing_message_costs_no_call(stage, task, message, replayed):
+    page = "<p>Monthly report for Ingrid</p><button onclick=\"say('Sent. Ref {}')\">Send</button>"
+    await stage.record(page.format("QWERT"), task, click("Send"), finish(message))
+
+    assert (await stage.run(page.format("ZXCVB"), task)).output == replayed
+
+
+async def test_a_status_is_never_yesterdays(stage):
+    page = "<table><tr><td>Parcel 7<td>Oslo<td>{}</table>"
+    await stage.record(page.format("Completed"), "Look at the parcel", finish("Completed"))
+
+    assert (await stage.run(page.format("Lost"), "Look at the parcel")).output is None

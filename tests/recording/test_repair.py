@@ -141,3 +141,13 @@ async def test_runs_that_share_a_turn_share_one_repair(stage, saved, web):
 
     assert sorted(await asyncio.gather(run("lamp"), run("desk"))) == ["repaired", "replayed"]
     assert len(model.prompts) == 1 and "step 2" in reasons[0]
+
+
+async def test_a_button_that_no_longer_asks_first_is_not_pressed_again(stage):
+    page = "<button onclick=\"{}did('pay', 'Paid')\">Pay</button>"
+    steps = [click("Pay"), {"type": "dialog", "accept": True}, finish()]
+    await stage.record(page.format("confirm('Sure?') && "), "Pay it", steps)
+
+    await stage.run(page.format(""), "Pay it", click("Pay"), finish())
+
+    assert stage.log == ["pay"]

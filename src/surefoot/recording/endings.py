@@ -4,32 +4,37 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
-from typing import Any
+from typing import Any, Literal
 
 from surefoot.recording import evidence
 from surefoot.recording.answers import Reader, Unreadable
-from surefoot.recording.format import Answer, Ending
+from surefoot.recording.format import Answer, Ending, Step
 from surefoot.recording.patterns import READ, literal_part, tidy, whole, words_of
 from surefoot.recording.snapshot import Snapshot
 from surefoot.recording.values import Values
-from surefoot.recording.vocabulary import ASKING, COMMITTING, FILLER, YES_OR_NO
+from surefoot.recording.vocabulary import ASKING, DOING, FILLER, LOOKING, YES_OR_NO
 from surefoot.results import Action
 
+Wish = Literal["an answer", "a deed", "either"]  # what the instruction is after
+
 NEUTRAL = Answer(text="Done.")
+_QUOTED = re.compile(r"""(?<!\w)(?:"[^"]*"|'[^']*'|“[^”]*”)""")
 _FIGURE = re.compile(r"[^\s,;(]*\d(?:\S*\w)?")
 _LONGEST = 600  # characters; a longer message is a report
 
 
-def learn(given: dict[str, Any], page: Snapshot, values: Values, acts: str | None) -> Ending | None:
-    """None if the answer takes a model. `acts` has the words of the steps, if any submits."""
-    reader = Reader([page.lines], values)
+def learn(
+    given: dict[str, Any], page: Snapshot, values: Values, steps: list[Step]
+) -> Ending | None:
+    """None if the answer takes a model."""
     output, message = given.get("output"), str(given.get("message", ""))
     others = {key: given[key] for key in given.keys() - {"success", "message", "output"}}
     try:
         if output is None and not others:
-            said = _message(message, page, reader, values, acts)
-            return Ending(message=said, answers=bool(said.reads) and _asks(values, acts))
-        read = None if output is None else reader.learn(output)
+            wish = _wish(values, any(step.submits for step in steps))
+            said = _message(message, page, values, wish, " ".join(map(str, steps)))
+            return Ending(message=said, answers=bool(said.reads) and wish != "a deed")
+        read = None if output is None else Reader([page.lines], values).learn(output)
     except Unreadable:
         return None
     return Ending(message=NEUTRAL, output=read, arguments=others, answers=True)
@@ -52,51 +57,54 @@ def needs_page(ending: Ending) -> bool:
     return bool(ending.output or ending.message.reads)
 
 
-def _asks(values: Values, acts: str | None) -> bool:
-    wording = literal_part(values.instruction)
-    return acts is None or "?" in wording or bool(ASKING.search(wording))
+def _wish(values: Values, submits: bool) -> Wish:
+    wording = _QUOTED.sub("", literal_part(values.instruction)).strip()
+    looks = LOOKING.search(wording)
+    if wording.endswith("?") or ASKING.search(wording) or (looks and not submits):
+        return "an answer"
+    if DOING.search(wording) and not looks:
+        return "a deed"
+    return "either"
 
 
-def _message(
-    message: str, page: Snapshot, reader: Reader, values: Values, acts: str | None
-) -> Answer:
+def _message(message: str, page: Snapshot, values: Values, wish: Wish, deeds: str) -> Answer:
     """With no output, the message is the answer."""
-    asks = _asks(values, acts)
-    if len(message) > _LONGEST or (asks and YES_OR_NO.search(values.instruction)):
+    if len(message) > _LONGEST or (wish == "an answer" and YES_OR_NO.search(values.instruction)):
         raise Unreadable
-    answer = _with_reads(values.template(tidy(message)), reader, values, asks)
-    words = set(words_of(literal_part(answer.text)))
-    if not answer.reads and words <= FILLER:
+    reader = Reader([page.lines], values)
+    answer = _with_reads(values.template(tidy(message)), reader, values, wish)
+    words = set(words_of(literal_part(answer.text))) - FILLER
+    if not answer.reads and not words:
         # "Completed" may be what a cell says, and "Done" is no answer to a question.
-        if asks and (message.rstrip(".") in page.texts or values.instruction.endswith("?")):
+        shown = message.rstrip(".") in page.texts
+        if wish == "an answer" and (shown or values.instruction.endswith("?")):
             raise Unreadable
         return answer
 
-    labels = " ".join(f"{read.label} {read.text}" for reads in answer.reads for read in reads)
-    checked = "" if asks else " ".join([acts or "", *evidence.confirmations(page, values)])
-    known = {
-        word.removesuffix("s") for word in words_of(f"{values.instruction} {labels} {checked}")
-    }
-    foreign = {word for word in words - FILLER if word.removesuffix("s") not in known}
-    if asks:
-        questions = "?" in values.instruction or ASKING.search(literal_part(values.instruction))
-        if foreign & set(words_of(page.content)) or (questions and (foreign or not answer.reads)):
-            raise Unreadable
-    if any(character.isdigit() for word in foreign for character in word):
+    sources = [values.instruction, *(f"{r.label} {r.text}" for rs in answer.reads for r in rs)]
+    if wish != "an answer":  # a replay checks these
+        sources += [deeds, *evidence.confirmations(page, values)]
+    known = {word.removesuffix("s") for word in words_of(" ".join(sources))}
+    foreign = {word for word in words if word.removesuffix("s") not in known}
+    if re.search(r"\d", "".join(foreign)) or (
+        wish == "an answer" and (foreign or not answer.reads)
+    ):
         raise Unreadable
     if foreign & set(words_of(page.content)) or (foreign and answer.reads):
-        if not COMMITTING.search(values.instruction):  # it may ask, in words that we do not know
+        if wish != "a deed":
             raise Unreadable
         return NEUTRAL
     return answer
 
 
-def _with_reads(message: str, reader: Reader, values: Values, asks: bool) -> Answer:
+def _with_reads(message: str, reader: Reader, values: Values, wish: Wish) -> Answer:
     """The message with a gap for each value that it took from a labelled place."""
     candidates = set(_FIGURE.findall(literal_part(message)))
-    if asks:
+    if wish == "an answer":
         candidates.add(message.rstrip("."))
         candidates |= {place.text.rpartition(": ")[2] for place in reader.places}
+    elif wish == "either":  # text under a heading may be a confirmation, which is no answer
+        candidates |= {p.text.rpartition(": ")[2] for p in reader.places if ": " in p.text}
     found: dict[str, Answer] = {}
     for value in candidates:
         stated = values.is_mentioned(value) and value != message.rstrip(".")

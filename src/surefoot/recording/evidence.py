@@ -73,7 +73,9 @@ def check(
     elif expect.moves and before and values.address(before.url) == values.address(now.url):
         lack = f"it did not lead on to {expect.address}"
     elif refusals and not expect.warnings:
-        return Mismatch(f"the page says {_quoted(refusals)}", refused=not expect.texts)
+        return Mismatch(
+            f"the page says {_quoted(refusals)}", refused=not (expect.texts or expect.moves)
+        )
     else:
         return None
     others = [prose.text for prose in now.since(before) if not prose.listed] if before else []

@@ -50,7 +50,8 @@ class Recorder:
         for index, entry in self._taken():
             self._steps[index].submits = not entry.optional and entry.commits(last=index == last)
 
-        ending = self._ending(finish)
+        page = self._last_page
+        ending = endings.learn(finish, page, self._values, self._steps) if finish else None
         if old:  # one day's page is no proof that the answer has become simpler
             ending = old.ending and (ending or old.ending)
         if finish and ending and ending.answers:
@@ -263,13 +264,6 @@ class Recorder:
             texts=[text for text in old.texts if evidence.shows(text, after, values)],
             new_tab=old.new_tab,
         )
-
-    def _ending(self, finish: dict[str, Any] | None) -> Ending | None:
-        if finish is None:
-            return None
-        steps = self._steps
-        acts = " ".join(map(str, steps)) if any(step.submits for step in steps) else None
-        return endings.learn(finish, self._last_page, self._values, acts)
 
     def _answered(self, ending: Ending) -> Iterator[str]:
         """Today's answer is no sign of success on another day."""

@@ -14,7 +14,7 @@ from surefoot.safety.secrets import Vault
 
 _TELLING = 3  # characters, below which a value occurs in texts by chance
 _NUMBERED = r"[^\s{}“”\"'(),:#$€£]*\d(?:[^\s{}“”\"'()]*[^\W_])?|\S+@\S+\w"
-_CODE = r"(?i:(?<=code )|(?<=code: )|(?<=reference )|(?<=reference: )|(?<=#))[A-Z][A-Z-]+\b"
+_CODE = rf"(?<=[^.!?][ #])(?!(?i:{SUCCESS.pattern}))[A-Z][A-Z-]{{3,}}\b"
 _QUOTED = r'(?<=“)[^”]+(?=”)|(?<=")[^"]+(?=")'
 _NAME = rf"(?<=[^.!?] )(?!(?i:{SUCCESS.pattern}))[A-ZÀ-Þ][^\W\d]+"
 
@@ -119,9 +119,10 @@ class Values:
         """A pattern for the text that leaves out what varies from run to run."""
         pattern = self.template(tidy(text))
         pattern = outside_gaps(pattern, f"(?i){whole([*self.chosen, *self._filled.values()])}")
-        for expression in (_CODE, _NUMBERED, f"(?i){DATES.pattern}"):
-            pattern = outside_gaps(pattern, expression)
-        for expression in (_QUOTED, _NAME) if names else ():
+        varying = [_NUMBERED, f"(?i){DATES.pattern}"]
+        varying += [_CODE] if SUCCESS.search(text) and not text.isupper() else []
+        varying += [_QUOTED, _NAME] if names else []
+        for expression in varying:
             pattern = outside_gaps(pattern, expression)
         return pattern
 

@@ -9,6 +9,11 @@ def _any(words: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(words.split()).replace('_', ' ')})\b", re.I)
 
 
+def _opening(words: str) -> re.Pattern[str]:
+    """Any of the words at the start of a clause."""
+    return re.compile(rf"(?:^|[.,;:\n]|\b(?:and|then|please))\s*{_any(words).pattern}", re.I)
+
+
 FLAGS = frozenset({"yes", "no", "y", "n", "true", "false", "on", "off", "0", "1", "x"})
 
 # On a page.
@@ -37,11 +42,12 @@ PASSING = _any(
 )
 ONWARD = _any("next continue check_?out")
 DISMISSING = _any("cookies? necessary accept_all reject_all agree dismiss got_it no_thanks later")
-COMMITTING = _any(
+_COMMITTING = (
     "add save submit send pay buy order place book reserve create delete remove cancel confirm "
     "update change set rename register subscribe approve reject publish post transfer archive "
     "fill enter type click upload invite"
 )
+COMMITTING = _any(_COMMITTING)
 
 # In an instruction.
 CHOOSING = _any(
@@ -54,9 +60,14 @@ RELATIVE_TIME = _any(
     r"today tomorrow yesterday tonight now ago in_\w+_(?:day|week|month)s? "
     r"(?:next|last|this|current|coming)_(?:\w*day|week|weekend|month|year|date|time)"
 )
-ASKING = _any(
-    "what which who whose when where why how whether tell report return give get read find note "
-    r"extract list summari[sz]e summary describe compare count check look_up say answer show_me"
+ASKING = _opening(
+    "what which who whose when where why how is are does did tell report return give extract list "
+    "summari[sz]e sum_up describe compare count say answer name show_me find_out let_me_know"
+)
+LOOKING = _opening("find get read note check look see")  # which may or may not ask
+DOING = _opening(
+    f"{_COMMITTING} log sign open go close search press select choose pick tick download move drag "
+    "mark accept"
 )
 YES_OR_NO = re.compile(r"\b(?:whether|if)\b|(?:^|[.,] )(?:is|are|does|do|did|has|can|was)\b", re.I)
 

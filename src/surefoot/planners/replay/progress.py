@@ -9,7 +9,7 @@ from surefoot.recording.format import Step, Target
 from surefoot.recording.snapshot import Snapshot
 from surefoot.recording.trail import ENTRIES, Kept, Taken
 from surefoot.recording.values import Values
-from surefoot.recording.vocabulary import DISMISSING, EVERY, PASSING
+from surefoot.recording.vocabulary import COMMITTING, DISMISSING, EVERY, PASSING
 
 
 @dataclass(eq=False)
@@ -135,7 +135,10 @@ class Progress:
                 taken.optional = taken.target is not None and taken.action == "click"
         self._detour, self.stuck = [], None
         self.owed = Owed(due, before, entry)
-        if due.step.submits and not due.step.judgement:
+        # A "Pay" that used to ask first may now pay at once.
+        target = due.step.target
+        may_commit = target and target.role == "button" and COMMITTING.search(target.label)
+        if (due.step.submits or may_commit) and not due.step.judgement:
             self._submitted.append((due.step, self._values.address(url)))
 
     def _recorded_as(self, taken: Taken) -> Due | None:
