@@ -165,7 +165,8 @@ def core(raw: Path) -> list[str]:
     }
     heading = "Less is better. Model time is left out."
     (DOCS / "benchmarks.svg").write_text(chart.draw(heading, groups, NAMES["surefoot"]))
-    return [*against_peers(runs), "", *growth(runs), "", conditions(runs)]
+    picture = "![Surefoot against its peers](benchmarks.svg)"
+    return [*against_peers(runs), "", picture, "", *growth(runs), "", conditions(runs)]
 
 
 def hard(results: Path) -> list[str]:

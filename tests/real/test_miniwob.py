@@ -46,7 +46,7 @@ SOLUTIONS = {
     ],
     "choose-date": [at("click", "textbox"), *clicks(*["Prev"] * 11, "14"), SUBMIT],
     "choose-list": [at("select", "combobox", options=["Helli"]), SUBMIT],
-    "click-collapsible-2": [*clicks("Section #1", "Section #2", "Section #3", "aliquet")],
+    "click-collapsible-2": [*clicks("Section #1", "Section #2", "aliquet")],
     "click-dialog-2": clicks("Cancel"),
     "click-menu": clicks("Martelle"),
     "click-scroll-list": [at("select", "listbox", options=["Corrine", "Catherine"]), SUBMIT],
