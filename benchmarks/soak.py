@@ -54,7 +54,7 @@ def sample() -> dict[str, float]:
     return figures
 
 
-async def soak(tasks: int) -> list[dict[str, float]]:
+async def soak(tasks: int, tasks_per_tab: int) -> list[dict[str, float]]:
     steps = iter(STEPS * tasks)
 
     def answer(body: Json, at: float) -> Json:
@@ -82,17 +82,22 @@ async def soak(tasks: int) -> list[dict[str, float]]:
                 if number % (tasks // SAMPLES) == 0:
                     samples.append(sample())
                     print(number, {k: round(v) for k, v in samples[-1].items()}, file=sys.stderr)
+                if number % tasks_per_tab == 0:
+                    await browser.page.close()
     return samples
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tasks", type=int, default=500)
-    tasks = parser.parse_args().tasks
+    # Playwright keeps a record of each navigation for as long as its tab lives.
+    parser.add_argument("--tasks-per-tab", type=int, default=25)
+    arguments = parser.parse_args()
+    tasks = arguments.tasks
     if tasks < SAMPLES:
         parser.error(f"--tasks must be at least {SAMPLES}")
     began = time.monotonic()
-    samples = asyncio.run(soak(tasks))
+    samples = asyncio.run(soak(tasks, arguments.tasks_per_tab))
     print(f"{tasks} tasks in {time.monotonic() - began:.0f} s\n")
     print("| Median of | Second quarter | Last quarter | Ratio | Flat |\n|---|---|---|---|---|")
     quarter, verdicts = len(samples) // 4, []

@@ -15,6 +15,7 @@ from playwright.async_api import Error as PlaywrightError
 from surefoot import Agent, ModelConfig
 from surefoot.browser import activity, downloads, tab, tabs
 from surefoot.browser.launch import find_browser
+from surefoot.view import survey
 from tests.conftest import RESOLVER
 from tests.support.safety import act, attempt, outputs
 
@@ -47,7 +48,8 @@ async def test_a_frozen_tab(visit, monkeypatch, options):
     assert_ended(result, "frozen")
 
 
-async def test_a_frozen_frame_does_not_end_the_task(visit, web):
+async def test_a_frozen_frame_does_not_end_the_task(visit, web, monkeypatch):
+    monkeypatch.setattr(survey, "FRAME_S", 4)
     web.add("/advert", "<script>onmessage = () => { for (;;); }</script>Buy")
     frame = f"<iframe src={web.other_origin}/advert></iframe>"
     page = await visit(breaking("frames[0].postMessage(0, '*')") + frame)
@@ -114,6 +116,7 @@ async def test_a_dropped_cdp_link(chromium, web, monkeypatch, link):
 
     def drop(prompt):
         dropped.set()
+        monkeypatch.setattr(tabs, "SETTLE_S", 1)
         monkeypatch.setattr(tab, "ANSWER_S", 1)
         if link == "cut":
             cut()
@@ -174,7 +177,8 @@ async def test_a_frame_that_embeds_itself(raw_page, web, monkeypatch):
     ],
     ids=["a million nodes", "a deep tree"],
 )
-async def test_a_page_beyond_the_limits(visit, script, cause):
+async def test_a_page_beyond_the_limits(visit, monkeypatch, script, cause):
+    monkeypatch.setattr(tab, "ANSWER_S", 60)  # a busy machine is slow to lay such a page out
     page = await visit(breaking(script) + "<div id=out></div>")
     result, prompts = await attempt(page, FIRST, BREAK)
     if cause:

@@ -16,6 +16,7 @@ from playwright.async_api import CDPSession, Frame
 from playwright.async_api import Error as PlaywrightError
 
 from surefoot.browser.relay import Message, Relay
+from surefoot.browser.side_doors import side_doors
 from surefoot.errors import BrowserError
 from surefoot.safety.addresses import WEB_SCHEMES, parse
 from surefoot.safety.sites import SitePolicy, brief
@@ -24,12 +25,10 @@ if TYPE_CHECKING:
     from surefoot.browser.tab import Tab
     from surefoot.browser.tabs import Tabs
 
-DEADLINE_S = 10.0  # for the browser process to answer
+DEADLINE_S = 15.0  # for the browser process to answer
+READY_S = 4.0  # for a running page or frame to confirm the strict rules
 LIFT_DEADLINE_S = 2.0
 MAX_QUIET_NOTICES = 5  # hosts of blocked frames and resources that the model hears of
-
-_NO_BUFFERS = {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0}
-_UNTHROTTLED = {"latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
 
 
 class Guard:
@@ -41,10 +40,12 @@ class Guard:
         self._session: CDPSession | None = None
         self._context_id: str | None = None
         self._pages: dict[str, asyncio.Task[Relay | None]] = {}  # this run's, by target id
+        self._joined: set[str] = set()  # those of them that the run has taken up as tabs
         self._relays: dict[str, Relay] = {}  # by session id
         self._orphans: set[str] = set()  # new tabs with no opener, before their first request
         self._reported: set[str] = set()
         self._work: set[asyncio.Task[Any]] = set()
+        self._starting: list[asyncio.Task[Any]] | None = None  # what installing waits for
         self._undo = ExitStack()
 
     async def __aenter__(self) -> Self:
@@ -92,17 +93,22 @@ class Guard:
         session.on("Fetch.requestPaused", lambda event: self._spawn(self._decide(event)))
         pattern = {} if self._policy.strict else {"resourceType": "Document"}
         await self._send("Fetch.enable", {"patterns": [pattern]})
+        self._starting = []
         self._tabs.on_new.append(self._on_tab)
         self._undo.callback(self._tabs.on_new.remove, self._on_tab)
         for tab in self._tabs.all:
             if tab.holders:  # the others are only on offer, until the run switches to them
                 self._on_tab(tab)
-        await asyncio.gather(*self._pages.values())
+        self._starting += self._pages.values()
+        while self._starting:  # each may add the frames and workers inside it
+            await self._starting.pop(0)
+        self._starting = None
 
     # Which tabs are this run's
 
     def _on_tab(self, tab: Tab) -> None:
         self._claim(tab.target_id)
+        self._joined.add(tab.target_id)
         shown = tab.page.url
 
         # Chromium never pauses a document that it prefetched for a page, so that one is left.
@@ -132,7 +138,7 @@ class Guard:
             return
         if target.get("openerId") in self._pages:
             self._claim(target["targetId"])
-        elif not target.get("openerId") and not target["url"]:
+        elif not target.get("openerId"):
             self._orphans.add(target["targetId"])
 
     def _on_target_gone(self, event: Message) -> None:
@@ -165,32 +171,20 @@ class Guard:
             await self._prepare(relay)
             await relay.post("Runtime.runIfWaitingForDebugger", {})
 
-        self._spawn(prepare_and_release())
+        task = self._spawn(prepare_and_release())
+        if self._starting is not None:
+            self._starting.append(task)
 
     async def _prepare(self, relay: Relay) -> None:
-        """Close the ways around the browser-level pause in a page, a frame or a worker."""
-        if self._policy.allowed is None:
+        commands = side_doors(self._policy)
+        if self._starting is None or not self._policy.strict:
+            for method, params in commands:
+                await relay.post(method, params)
             return
-        await relay.post("Network.enable", _NO_BUFFERS)
-        # A service worker left by an earlier visit would answer for its site, unpaused.
-        await relay.post("Network.setBypassServiceWorker", {"bypass": True})
-        if not self._policy.strict:
-            return
-        # A document that is already loaded starts to pause only when its own session asks too.
-        await relay.post("Fetch.enable", {"patterns": [{"urlPattern": "none:"}]})
-        # WebSockets are never paused, but they can be taken offline. The first match wins.
-        rules = [
-            {"urlPattern": pattern, "offline": False, **_UNTHROTTLED}
-            for allowed in self._policy.allowed
-            for pattern in allowed.url_patterns()
-        ]
-        rules.append({"urlPattern": "", "offline": True, **_UNTHROTTLED})
-        await relay.post(
-            "Network.emulateNetworkConditionsByRule", {"matchedNetworkConditions": rules}
-        )
-        await relay.post(
-            "Target.setAutoAttach", {"autoAttach": True, "waitForDebuggerOnStart": True}
-        )
+        # What is already running must have taken the rules in before the task acts.
+        with suppress(TimeoutError):  # a frozen frame makes no requests
+            async with asyncio.timeout(READY_S):
+                await asyncio.gather(*(relay.ask(*command) for command in commands))
 
     # What becomes of a request
 
@@ -199,9 +193,7 @@ class Guard:
         request = {"requestId": event["requestId"]}
         if frame_id in self._orphans:
             self._orphans.remove(frame_id)
-            headers = event["request"]["headers"]
-            # A middle click opens a tab with no opener. If nothing says whose it is, it is ours.
-            if "Referer" not in headers or self._shows_origin_of(headers["Referer"]):
+            if self._is_our_middle_click(event["request"]["headers"].get("Referer")):
                 self._claim(frame_id)
         is_tab = frame_id in self._pages and event["resourceType"] == "Document"
         if is_tab:
@@ -212,11 +204,28 @@ class Guard:
             await self._send("Fetch.continueRequest", request)
             return
         self._report(url, reason, is_tab)
-        unborn = is_tab and not (await self._target(frame_id)).get("url")
         # Any other reason would replace the page with an error page.
         await self._send("Fetch.failRequest", {**request, "errorReason": "Aborted"})
-        if unborn:
+        if is_tab and self._is_empty_popup(frame_id):
             await self._send("Target.closeTarget", {"targetId": frame_id})
+
+    def _is_empty_popup(self, target_id: str) -> bool:
+        return target_id not in self._joined or any(
+            tab.target_id == target_id and self._tabs.opened(tab) and tab.url in ("", "about:blank")
+            for tab in self._tabs.all
+        )
+
+    def _is_our_middle_click(self, referrer: str | None) -> bool:
+        """Whether the first request of a tab with no opener comes from a link of ours."""
+        if referrer:
+            return self._shows_origin_of(referrer)
+        ours = [tab for tab in self._tabs.all if tab.target_id in self._joined]
+        if any(tab.activity.expects_tab for tab in ours):
+            return True
+        # A tab that a program or a person opens is blank before it requests anything.
+        others = {page for tab in ours for page in tab.page.context.pages}
+        others -= {tab.page for tab in ours}
+        return all(page.url.startswith(("http", "file")) for page in others)
 
     async def _owns(self, frame_id: str) -> bool:
         if frame_id in self._pages:
