@@ -174,7 +174,7 @@ function inferRoles(walk, box) {
     box.delegated.some((selector) => matchesSafely(element, selector));
   const receives = element !== document.body && /\b(drop|dragover)\b/.test(box.hears);
   if (!(clicks || drags || receives || (hovers && sight.rect.height < 200))) return;
-  if (!drags && (!isWorthARef(walk, box) || namesAField(element))) return;
+  if (!drags && (!isWorthARef(walk, box) || namesAField(walk, element))) return;
   if (!cursor && !drags && !receives && PANEL.test(attribute(element, "role"))) return;
   box.role = "clickable";
   if (drags) box.trait = "draggable";
@@ -194,12 +194,18 @@ function absorbCaption(walk, box) {
   if (worded.length === 1 && !plainPieces(walk, box).length) worded[0].role = "";
 }
 
-/** A caption that only passes the focus to its field. @param {Element} element */
-function namesAField(element) {
+/** A caption that only passes the focus to its field. @param {Walk} walk @param {Element} element */
+function namesAField(walk, element) {
   if (!element.id) return false;
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
-  const named = root.querySelector(`[aria-labelledby~="${CSS.escape(element.id)}"]`);
-  return !!named?.matches("input, textarea, select, [role=combobox], [role=radiogroup]");
+  if (!walk.captions.has(root)) {
+    const fields = root.querySelectorAll(
+      ":is(input, textarea, select, [role=combobox], [role=radiogroup])[aria-labelledby]",
+    );
+    const ids = [...fields].flatMap((field) => attribute(field, "aria-labelledby").split(/\s+/));
+    walk.captions.set(root, new Set(ids));
+  }
+  return !!walk.captions.get(root)?.has(element.id);
 }
 
 /** A box that scrolls only sideways matters when it may hold more than it has drawn. @param {Box} box */

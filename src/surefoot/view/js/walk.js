@@ -51,6 +51,8 @@ class Walk {
   veil = null;
   /** @type {Set<Element>} */
   onScreen = new Set();
+  /** @type {Map<Node, Set<string>>} by root, the ids of what labels its fields */
+  captions = new Map();
   characters = 0;
   hoverHosts = hoverSelector();
 
