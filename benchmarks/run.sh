@@ -16,8 +16,8 @@ core() {
     raw=$results/core.jsonl
     rm -f "$raw"
     "$tools" lab/bench.py django --peers surefoot $PEERS --runs "$RUNS" -o "$raw"
-    "$tools" lab/bench.py pages --peers surefoot $PEERS --runs "$RUNS" -o "$raw" \
-        --only stdtypes.html genindex-all.html
+    "$tools" lab/bench.py pages --peers surefoot $PEERS --runs "$RUNS" -o "$raw" --only stdtypes.html
+    "$tools" lab/bench.py pages --peers surefoot $PEERS --runs 1 -o "$raw" --only genindex-all.html
     "$PEERS_DIR/surefoot/bin/python" -m benchmarks.scale -o "$raw"
     "$tools" -m benchmarks.summary core "$raw"
 }

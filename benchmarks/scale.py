@@ -36,8 +36,10 @@ async def measure(browser: Browser, url: str, times: int) -> Json:
         model = ModelConfig("compatible/scripted", base_url=base_url)
         agent = browser.agent(model=model, direct=False)
         start = time.monotonic()
-        (await agent.execute("Click the last button.")).raise_for_status()
+        result = await agent.execute("Click the last button.")
     await page.close()
+    if not result.completed:
+        return {"elements": elements, "error": result.message}
     first, second, *_ = reader.requests
     return {
         "elements": elements,
@@ -58,7 +60,7 @@ async def main(output: Path) -> None:
                     print(
                         json.dumps({"part": "scale", "id": name, "times": times, **run}), file=raw
                     )
-                    print(f"{name} x{times} {run['view_s']:.2f} {run['find_s']:.2f}", flush=True)
+                    print(f"surefoot {name} x{times}", run.get("error", "finished"), flush=True)
 
 
 if __name__ == "__main__":

@@ -123,10 +123,14 @@ def growth(runs: list[Json]) -> Iterator[str]:
     yield "|---|--:|--:|--:|--:|---|---|"
     scaled = [run for run in runs if run["part"] == "scale"]
     for small, large in zip(scaled[::2], scaled[1::2]):
+        title = f"{small['id']}, and ten times its content"
+        if error := small.get("error") or large.get("error"):
+            yield row(title, f"{large['elements']:,}", error, "", "", *[verdict(False)] * 2)
+            continue
         sizes = [tokens(run["view"]) for run in (small, large)]
         ratios = {key: large[key] / small[key] for key in ("elements", "view_s", "find_s")}
         yield row(
-            f"{small['id']}, and ten times its content",
+            title,
             f"{small['elements']:,} → {large['elements']:,} ({ratios['elements']:.1f}x)",
             f"{sizes[0]:,} → {sizes[1]:,}",
             *(

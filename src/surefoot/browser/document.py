@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from surefoot.browser.tab import Tab
 
 _HOOK = 'globalThis[Symbol.for("surefoot")]'
+_WALK_S_PER_ELEMENT = 2e-4  # generous: searching a huge page must not pass for a frozen tab
 _WITH_SHADOW_ROOTS = {
     "serialization": "deep",
     "maxDepth": 2,
@@ -36,6 +37,7 @@ class Document:
         self.page_world: dict[str, Any] = context
         self.our_world: dict[str, Any] | None = None
         self.url = ""  # when it was last surveyed
+        self._elements = 0  # at the last survey
         self.alive = True
         self.parent: tuple[Document, int] | None = None  # the frame's element, once it is seen
         self.child_frames: dict[int, str] = {}  # frame ids, by their elements' numbers
@@ -64,7 +66,7 @@ class Document:
 
     async def survey(self, question: dict[str, Any]) -> dict[str, Any]:
         """Walk the document, and again for as long as that turns up closed shadow roots."""
-        patience = question.get("patience", 0) / 1000
+        patience = question.get("patience", 0) / 1000 + self._elements * _WALK_S_PER_ELEMENT
         options = {"serializationOptions": _WITH_SHADOW_ROOTS, "objectGroup": "surefoot"}
         waited = False
         for _ in range(20):
@@ -77,7 +79,7 @@ class Document:
             if not (closed := [root for root in roots if root["mode"] == "closed"]):
                 break
             await asyncio.gather(*(self._open_root(root["backendNodeId"]) for root in closed))
-        self.url = answer.get("url", "")
+        self.url, self._elements = answer.get("url", ""), answer.get("count", 0)
         return answer
 
     async def frame_id_of(self, node: int) -> str | None:

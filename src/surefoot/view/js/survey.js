@@ -25,6 +25,7 @@ async function survey({ kind, text = "", patience, backdrop = null }) {
   if (count > MAX_ELEMENTS) return [JSON.stringify({ tooLarge: count, limit: MAX_ELEMENTS })];
   const answer = {
     ...rest,
+    count,
     url: location.href,
     title: tidy(document.title),
     lines: [],
