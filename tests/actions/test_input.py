@@ -1,3 +1,4 @@
+from surefoot.actions import keyboard
 from surefoot.actions.keyboard import chords
 
 
@@ -91,3 +92,22 @@ async def test_keys(hands_on):
     await hands.do("press", keys="esc")
     assert await hands.log() == ["PageDownfalse", "Controltrue", "Escapefalse"]
     assert chords("alt + F4 shift+tab alt++") == ["Alt+F4", "Shift+Tab", "Alt++"]
+
+
+async def test_text_goes_in_at_once_only_where_no_script_listens(hands_on, monkeypatch):
+    hands = await hands_on("""<input aria-label=Plain value=old onchange=did(value)>
+        <input aria-label=Own oninput=did(value)>
+        <p onkeyup=did(event.key)><input aria-label=Inner>""")
+    by_key, type_text = [], keyboard.type_text
+
+    def spy(document, text, **options):
+        by_key.append(text)
+        return type_text(document, text, **options)
+
+    monkeypatch.setattr(keyboard, "type_text", spy)
+    for name, text in (("Plain", "ab"), ("Own", "cd"), ("Inner", "ef")):
+        await hands.do("type", name, text=text)
+    await hands.page.evaluate("addEventListener('keydown', (event) => did(event.key), true)")
+    await hands.do("type", "Plain", text="gh")
+    assert by_key == ["cd", "ef", "gh"]
+    assert await hands.log() == ["ab", "c", "cd", "e", "f", "g", "h"]

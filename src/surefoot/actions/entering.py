@@ -87,7 +87,11 @@ async def replace_text(
     if not value or (field["before"].strip() and not field["selected"]):
         await keyboard.press(ctx.tab, "Backspace")
     spills = 0 < field["room"] < len(value) <= 32
-    await keyboard.type_text(document, value, careful=spills, secret=secret)
+    if field["unheard"] and value and not (spills or secret):
+        # No script listens for keys or input there, so none can tell this from typing.
+        await ctx.tab.input(ctx.tab.key_event({"text": value}, "insertText"))
+    else:
+        await keyboard.type_text(document, value, careful=spills, secret=secret)
     return await _read_back(ctx, document, value, field)
 
 

@@ -138,7 +138,9 @@ async function beginTyping(number) {
   const proxy =
     native && (boxedIn || (unseen && (focus !== target || focus instanceof HTMLTextAreaElement)));
   if (native) /** @type {HTMLInputElement} */ (focus).select();
+  const plain = native && !proxy && focus.getRootNode() === document;
   return {
+    unheard: plain && !focus.matches("[type=number]") && askPage(focus, "typing") === "unheard",
     before: textIn(focus),
     selected: native && !proxy,
     proxy,

@@ -10,6 +10,7 @@ function listenToPage() {
   addEventListener("scroll", onScroll, early);
   addEventListener("surefoot:work", onPageAnswer);
   addEventListener("surefoot:listeners", onPageAnswer);
+  addEventListener("surefoot:typing", onPageAnswer);
 }
 
 /** @param {string} name @param {string} json the arguments */

@@ -257,6 +257,21 @@
     reply("listeners", answer);
   }
 
+  /** Whether any script would hear of text typed into the target. @param {Event} event */
+  function onTypingQuestion(event) {
+    if (!listenersOf) return;
+    const path = apply(composedPath, event, []);
+    const types = ["keydown", "keypress", "keyup", "beforeinput", "textInput", "input"];
+    for (let i = 0; i < path.length; i++) {
+      const all = /** @type {Record<string, any[]>} */ (listenersOf(path[i]));
+      for (let j = 0; j < types.length; j++) {
+        const found = all[types[j]] ?? [];
+        for (let k = 0; k < found.length; k++) if (found[k].listener !== onInput) return;
+      }
+    }
+    reply("typing", "unheard");
+  }
+
   /** @param {Event} event */
   function onInput(event) {
     // Choosing in a native list or date field has no trusted events.
@@ -270,6 +285,7 @@
   function attach() {
     answerIn(page);
     apply(listen, page, ["surefoot:work?", onWorkQuestion]);
+    apply(listen, page, ["surefoot:typing?", onTypingQuestion, true]);
     const inputs =
       "pointerdown pointerup pointerover keydown keyup input drop wheel surefoot:input";
     for (const type of inputs.split(" ")) {
