@@ -7,7 +7,8 @@ import psutil
 import pytest
 from pydantic import BaseModel
 
-from surefoot import Browser, LocalOptions, UsageError, run_batch
+from benchmarks.slow_link import running_chromium
+from surefoot import Browser, CdpOptions, LocalOptions, UsageError, run_batch
 from surefoot.models import meter
 from surefoot.models.config import ModelChoice
 from surefoot.testing import ScriptedModel, finish
@@ -106,6 +107,20 @@ async def test_a_row_that_is_signed_out_as_it_submits_is_not_submitted_again(web
     assert club.submissions == ["Person001", "Person002", "Person003"]
 
 
+async def test_plain_commands_that_end_at_the_sign_in_page_have_not_completed(web):
+    club = Club(web, locked=True)
+    setup = "Type {PASSWORD} into Password, then click Sign in"
+
+    def approve(request):
+        if request.label == "Save":
+            club.sessions.clear()
+        return True
+
+    options = SIGNING_IN | {"setup": setup, "url": club.url, "approve": approve}
+    results = run_batch(people(1), "Type {name} into Name, then click Save", **options)
+    assert [result.status async for result in results] == ["interrupted"]
+
+
 async def test_a_setup_that_fails_is_tried_once_and_runs_no_row(web):
     club = Club(web, locked=True)
     results = await enrol(club, people(3), setup=SETUP, secrets={"PASSWORD": "wrong-one"})
@@ -119,6 +134,13 @@ async def test_a_storage_state_signs_every_row_in(web):
     state = {"cookies": [{"name": "session", "value": "kept", "url": web.origin}]}
     results = await enrol(club, people(3), browser_provider=LocalOptions(storage_state=state))
     assert statuses(results) == ["completed"] * 3
+
+
+async def test_a_remote_browser_serves_as_well(web):
+    club = Club(web, locked=True)
+    async with running_chromium() as address:
+        results = await enrol(club, people(3), browser_provider=CdpOptions(address), **SIGNING_IN)
+    assert statuses(results) == ["completed"] * 3 and club.sign_ins == 1
 
 
 async def test_a_profile_gives_every_row_its_cookies_and_storage(web, full_browser):

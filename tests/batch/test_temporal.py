@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import threading
@@ -133,6 +134,45 @@ def test_a_batch_that_is_killed_fetches_what_the_workers_did_meanwhile(club, sta
         assert first.wait(240) != 0
     assert run(batch).returncode == 0
     assert club.names == [row["name"] for row in rows]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name != "posix", reason="uses signals")
+def test_a_worker_that_was_given_up_for_dead_may_not_act_when_it_wakes(club, start_worker, batch):
+    write_csv(people(2))
+    frozen, asleep = start_worker("--secret", "PASSWORD"), threading.Event()
+
+    def freeze():
+        if club.members and not asleep.is_set():
+            frozen.send_signal(signal.SIGSTOP)
+            asleep.set()
+
+    club.on_form = freeze
+    with started(batch) as running:
+        assert asleep.wait(240)
+        start_worker("--secret", "PASSWORD")
+        assert running.wait(240) == 0
+    frozen.send_signal(signal.SIGCONT)
+    frozen.terminate()  # it first runs its row to the end
+    assert frozen.wait(120) == 0 and club.submissions == ["Person001", "Person002"]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name != "posix", reason="uses signals")
+def test_ctrl_c_withdraws_a_row_that_has_not_acted(club, start_worker, batch):
+    write_csv(people(2))
+    start_worker("--secret", "PASSWORD")
+    with started(batch) as first:
+
+        def interrupt():
+            if club.members and first.poll() is None:
+                first.send_signal(signal.SIGINT)
+                first.wait(25)
+
+        club.on_form = interrupt
+        assert first.wait(240) == 1
+    assert club.submissions == ["Person001"]
+    assert run(batch).returncode == 0 and club.submissions == ["Person001", "Person002"]
 
 
 def test_a_worker_without_the_secret_stops_the_batch(web, start_worker, batch):

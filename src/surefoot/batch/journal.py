@@ -102,6 +102,8 @@ class Journal:
             return None
         text, variables, ticket = found
         report = Report.model_validate_json(text) if text else cut_off("The run was cut off.")
+        if ticket:
+            report.message = "It was handed to Temporal. Run the same command to fetch its result."
         return Entry(report, json.loads(variables), ticket)
 
     def begin(self, row: Row, ticket: str | None = None) -> None:

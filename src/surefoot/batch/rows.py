@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,7 @@ class Row:
     variables: dict[str, str]  # those that the task uses, by its names
 
 
+@lru_cache(maxsize=1024)
 def column_id(name: str) -> str:
     """A column's name with its case and spacing set aside."""
     return re.sub(r"[\s_\-\u200b\ufeff]", "", unicodedata.normalize("NFKC", name).casefold())

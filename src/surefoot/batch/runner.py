@@ -120,7 +120,9 @@ class _Row:
         if (redirected or not visit.redirects) and await signed_out():
             return _cut_short(_SIGNED_OUT, acted=False), True
         result = await self._work(page, on_need)
-        if result.completed:
+        # Plain commands complete with their last click, wherever that has led.
+        unchecked = result.recording != "replayed" and visit.is_door(page.url)
+        if result.completed and not (unchecked and await signed_out()):
             return self._report(result), False
         if await seat.slate.is_lost():
             self._cut = self._cut or Stop("error", "The browser crashed.")

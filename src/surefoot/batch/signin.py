@@ -46,6 +46,9 @@ class Visit:
     redirects: bool = False  # whether the server sends strangers away from the first page
     over: bool = False
 
+    def is_door(self, url: str) -> bool:
+        return _place(url) in self.doors
+
     async def has_ended(self, page: Page, *, on_first_page: bool) -> bool:
         """Whether this page shows that we are signed out."""
         if not (self.doors or self.only_outside):

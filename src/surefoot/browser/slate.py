@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
@@ -62,7 +63,7 @@ class Slate:
         async with _answered():
             for origin in self.state.session:
                 await _stand_on(self.page, origin)
-                await self.page.evaluate(_script(), self._items(origin))
+                await self._fill(origin)
                 await self._leave()
 
     async def wipe(self) -> bool:
@@ -88,7 +89,7 @@ class Slate:
         tab, context = await Tab.of(self.page), self.page.context
         await self._leave()  # first, since a page may write as it goes
         await asyncio.gather(
-            self.page.evaluate(_script(), self._items(origin)),
+            self._fill(origin),
             tab.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": _DATABASES}),
             tab.send("Page.resetNavigationHistory"),
             context.clear_cookies(),
@@ -99,18 +100,25 @@ class Slate:
     async def _leave(self) -> None:
         """A blank document that the page itself asks for keeps its origin and its process."""
         async with self.page.expect_navigation(url="about:blank", wait_until="commit"):
-            await self.page.evaluate("void location.replace('about:blank')")
+            await self._evaluate("location.replace('about:blank')")
         self._origins.clear()
 
     def _stored(self, origin: str) -> dict[str, Any]:
         origins = self.state.storage.get("origins", [])
         return next((dict(each) for each in origins if each["origin"] == origin), {})
 
-    def _items(self, origin: str) -> dict[str, Items]:
-        return {
+    async def _fill(self, origin: str) -> None:
+        items = {
             "localStorage": self._stored(origin).get("localStorage", []),
             "sessionStorage": self.state.session.get(origin, []),
         }
+        await self._evaluate(f"{_script()}\nreplaceStorage({json.dumps(items)})")
+
+    async def _evaluate(self, expression: str) -> None:
+        """Playwright's own `evaluate` would first load its helpers into each document."""
+        tab = await Tab.of(self.page)
+        if "exceptionDetails" in await tab.send("Runtime.evaluate", {"expression": expression}):
+            raise BrowserError("The page does not let its storage be set.")
 
     def _on_navigated(self, frame: Frame) -> None:
         if not frame.url.startswith("about:"):
