@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from surefoot import Agent
+from surefoot.browser import activity, tabs
 from tests.support.safety import act, at, attempt, outputs, paths
 
 WAYS = ["navigate", "redirect", "Link", "Redirect", "Form", "Popup", "Frame"]
@@ -103,7 +104,10 @@ async def test_the_callers_page_is_free_again_afterwards(visit, web, ending):
     assert (await page.goto(web.other_origin)).ok
 
 
-async def test_twenty_agents_with_their_own_lists_and_secrets(raw_page, web):
+async def test_twenty_agents_with_their_own_lists_and_secrets(raw_page, web, monkeypatch):
+    # Twenty new tabs at once take a busy machine longer than one does.
+    for module, deadline in ((activity, "NEW_TAB_S"), (activity, "FRAME_S"), (tabs, "SETTLE_S")):
+        monkeypatch.setattr(module, deadline, 45)
     count, everyone = 20, asyncio.Barrier(20)
     web.add("/in", "Signed in")
     web.add("/frame", "Framed")

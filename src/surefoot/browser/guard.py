@@ -90,7 +90,7 @@ class Guard:
         session.on("Target.targetCreated", self._on_target)
         session.on("Target.targetDestroyed", self._on_target_gone)
         session.on("Target.receivedMessageFromTarget", self._on_message)
-        session.on("Fetch.requestPaused", lambda event: self._spawn(self._decide(event)))
+        session.on("Fetch.requestPaused", self._on_paused)
         pattern = {} if self._policy.strict else {"resourceType": "Document"}
         await self._send("Fetch.enable", {"patterns": [pattern]})
         self._starting = []
@@ -187,6 +187,9 @@ class Guard:
                 await asyncio.gather(*(relay.ask(*command) for command in commands))
 
     # What becomes of a request
+
+    def _on_paused(self, event: Message) -> None:
+        self._spawn(self._decide(event))
 
     async def _decide(self, event: Message) -> None:
         url, frame_id = event["request"]["url"], event.get("frameId", "")
