@@ -2,7 +2,7 @@
 
 /**
  * @typedef {object} Question
- * @property {"view" | "all" | "label" | "find" | "count"} kind
+ * @property {"view" | "all" | "label" | "find" | "count" | "prose"} kind "prose" is all but table rows
  * @property {string} [text] the label, or the text to find
  * @property {number} [patience] milliseconds to let the page settle first
  * @property {number[] | null} [backdrop] the colour behind a frame
@@ -35,6 +35,8 @@ async function survey({ kind, text = "", patience, backdrop = null }) {
 
   const { walk, root } = kind === "view" ? walkForView() : walkOf(new Walk());
   const lines = new Lines(walk, root);
+  if (kind === "prose")
+    lines.rows = lines.rows.filter((row) => row.kind !== "row" || isFrameRow(row));
   const found =
     kind === "label"
       ? labelRows(lines.rows, text)
