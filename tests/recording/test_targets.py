@@ -137,3 +137,15 @@ async def test_a_flow_over_several_pages_follows_the_values(stage, web):
     result = await stage.run(page, "Close ticket {id}", variables={"id": 2077})
 
     assert (result.recording, web.requests[-1].path) == ("replayed", "/closed/bram-oake"), result
+
+
+async def test_a_form_that_is_rebuilt_by_typing_is_looked_at_again(stage):
+    city = "<label>City <input id=c name={} oninput='log[0] = name + value'></label>"
+    page = f"""<label>Zip <input oninput="{{}}"></label><p id=box>{city.format("old")}</p>
+        <template id=t>{city.format("new")}</template><button>Save</button>"""
+    steps = [type_("Zip", "0150"), type_("City", "Oslo"), click("Save"), finish()]
+    await stage.record(page.format(""), "Store 0150 Oslo", steps)
+
+    result = await stage.run(page.format("box.innerHTML = t.innerHTML"), "Store 0150 Oslo")
+
+    assert (result.recording, stage.log) == ("replayed", ["newOslo"])

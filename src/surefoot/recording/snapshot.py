@@ -30,9 +30,9 @@ class Snapshot:
     tabs: int = 1
 
     @classmethod
-    async def take(cls, viewer: Viewer, label: str | None = None) -> Snapshot:
+    async def take(cls, viewer: Viewer, label: str = "", *, rows: bool = True) -> Snapshot:
         """With a label, only the lines that carry it, in which plain text is an element too."""
-        found = await (viewer.survey("label", label) if label else viewer.survey("all"))
+        found = await viewer.survey("label" if label else "all" if rows else "prose", label)
         tab, tabs = viewer.tabs.current, len(viewer.tabs.all)
         if found is None:
             message = tab.dialog.message if tab.dialog else ""

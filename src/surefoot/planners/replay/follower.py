@@ -35,6 +35,7 @@ class Follower:
         self._values = values
         self.extra_s = 0.0
         self.page: Snapshot | None = None  # the whole page, if it was read since it last changed
+        self.form: Snapshot | None = None  # the whole page, if it has only been typed in since
 
     async def whole_page(self) -> Snapshot:
         self.page = self.page or await Snapshot.take(self._context.viewer)
@@ -45,6 +46,10 @@ class Follower:
         owed.waited = True
         if not (step.submits or step.expect.texts or step.expect.address):
             return None
+        if step.expect.texts and not progress.pending:  # a message, often above a long table
+            now = await Snapshot.take(self._context.viewer, rows=False)
+            if not progress.mismatch(step, owed.before, now):
+                return None
         async for _ in self._tries(patient):
             reads = step.submits or step.expect.texts
             now = await self.whole_page() if reads else Snapshot(self._context.tab.url)
@@ -57,6 +62,11 @@ class Follower:
         self, step: Step, otherwise: Step | None, *, patient: bool
     ) -> Action | Missing | None:
         """None if the step is optional, and the page is ready for the one after it."""
+        if found_before := self._in_form(step):
+            return found_before
+        self.form = None
+        if step.action == "type" and otherwise and _is_plain_entry(otherwise):
+            await self.whole_page()
         async for _ in self._tries(patient):
             found = await self._aim(step)
             if isinstance(found, Action) or found.settled:
@@ -86,6 +96,16 @@ class Follower:
             await self._context.viewer.await_change(min(left * 1000, _RECHECK_MS))
             self.page = None
             yield
+
+    def _in_form(self, step: Step) -> Action | None:
+        """One look serves a run of fields: the executor confirms each before it acts."""
+        if not (self.form and step.target and _is_plain_entry(step)):
+            return None
+        found = targets.find(step.target, self.form, self._values)
+        if len(found) != 1 or found[0].disabled or not found[0].document.alive:
+            return None
+        self._context.viewer.remember(found)
+        return Action.model_validate(step.arguments | {"type": step.action, "ref": found[0].ref})
 
     async def _is_ready_for(self, step: Step) -> bool:
         return step.judgement or step.optional or isinstance(await self._aim(step), Action)
@@ -144,3 +164,9 @@ class Follower:
         alike = sum(targets.is_like(target, each, self._values) for each in page.elements)
         others = f" (only {alike} of that name elsewhere)" if alike else ""
         return f"it is not on the page {self._values.address(page.url)}{others}"
+
+
+def _is_plain_entry(step: Step) -> bool:
+    alone = step.target is not None and not step.target.among
+    sends = step.submits or "submit" in step.arguments
+    return alone and step.action in ("type", "check") and not (sends or step.judgement)

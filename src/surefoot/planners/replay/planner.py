@@ -150,6 +150,7 @@ class ReplayPlanner:
     async def perform(self, action: Action, reason: str | None, plan: Plan) -> Outcome:
         if plan.decided_by == "replay":
             return await self._replay(action, reason)
+        self._follower.form = None
         if action.type in GLANCES or action.type not in self._executor.registry:
             return await self._executor.run(action, reason)
         taken = await self._foresee(action, plan)
@@ -182,9 +183,14 @@ class ReplayPlanner:
             self._extractor.shortcut = self._shortcut(step.reads)
         outcome = await self._executor.run(action, reason)
         self._extractor.shortcut = None
+        earlier, typed = (
+            self._follower.form,
+            step.action == "type" and "submit" not in step.arguments,
+        )
+        self._follower.form = (earlier or before) if typed and outcome.success else None
         if outcome.success or (step.submits and self._went_out(outcome)):
             progress.replayed(before, outcome.url_before)
-        else:
+        elif not earlier:  # or else a fresh look may yet find it
             progress.failure = outcome.message
         return outcome
 
