@@ -2,6 +2,7 @@
 // This one holds the flat tree (shadow roots and slots in place), node numbers and geometry.
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Rect */
+/** @typedef {Rect & {width: number, height: number}} Extent */
 /** @typedef {{x: number, y: number}} Point */
 
 /** @type {WeakMap<Element, ShadowRoot>} */
@@ -129,9 +130,13 @@ function rangeOf(node) {
   return ruler;
 }
 
-/** @param {Node} node */
+/** A plain copy, since each read of a DOMRect is a call into the browser.
+ * @param {Node} node @returns {Extent} */
 function rectOf(node) {
-  return (node instanceof Element ? node : rangeOf(node)).getBoundingClientRect();
+  const { x, y, width, height } = (
+    node instanceof Element ? node : rangeOf(node)
+  ).getBoundingClientRect();
+  return { left: x, top: y, right: x + width, bottom: y + height, width, height };
 }
 
 /** @returns {Rect} */

@@ -255,7 +255,7 @@ function scrollerAround(element, sideways) {
 async function scrollBox(number, direction, further) {
   const sideways = direction === "left" || direction === "right";
   const page = document.scrollingElement ?? document.documentElement;
-  const near = number === null ? walkOf(new Walk({ near: true })).walk : null;
+  const near = number === null ? walkOf(new Walk({ near: true, limit: 0 })).walk : null;
   const box = near
     ? mainScroller(near)
     : (scrollerAround(elementNumbered(/** @type {number} */ (number)), sideways) ?? page);

@@ -134,7 +134,7 @@ class Lines {
       !element.querySelector("table, iframe");
     const isCell = /^t[dh]$/.test(tag) || /cell$|header$/.test(role);
     const fillsLine = tag === "li" && sight.rect.width > (box.parent?.sight.rect.width ?? 0) * 0.8;
-    const inline = isInline(box) || (sight.style.display.startsWith("inline") && !fillsLine);
+    const inline = isInline(box) || (sight.display.startsWith("inline") && !fillsLine);
     const beside =
       joined > 0 && !inline && (isCell || (this.kind !== "row" && this.kind !== "header"));
     if (beside) this.cell(isCell);
@@ -300,8 +300,8 @@ function isBlank(box) {
 }
 
 /** A low flex or grid box reads as one line. @param {Box} box */
-function isStrip({ sight: { style, rect }, children }) {
-  if (!/flex|grid/.test(style.display) || rect.height > 70 || children.length > 40) return false;
+function isStrip({ sight: { display, rect }, children }) {
+  if (!/flex|grid/.test(display) || rect.height > 70 || children.length > 40) return false;
   const rects = children.flatMap((child) => {
     if ("node" in child) return child.rect ?? [];
     return child.shown ? child.sight.rect : [];

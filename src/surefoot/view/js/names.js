@@ -8,7 +8,7 @@ const oncePassword = new WeakSet();
 
 /** @param {Box} box */
 function isInline(box) {
-  return /^(inline|contents|ruby)$/.test(box.sight.style.display) && box.element.localName !== "br";
+  return /^(inline|contents|ruby)$/.test(box.sight.display) && box.element.localName !== "br";
 }
 
 /** The text that a person sees in a box, with a line break between blocks.

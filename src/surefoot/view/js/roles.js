@@ -147,7 +147,8 @@ function inferRoles(walk, box) {
       Object.assign(box, { role, control });
     return;
   }
-  const cursor = sight.style.cursor === box.parent?.sight.style.cursor ? "" : sight.style.cursor;
+  const own = sight.style.cursor;
+  const cursor = own === "auto" || own === box.parent?.sight.style.cursor ? "" : own;
   const listens = element !== document.body && CLICK_EVENT.test(box.hears);
   const drags = attribute(element, "draggable") === "true" || /grab|move|resize/.test(cursor);
   const items =
@@ -221,7 +222,7 @@ function hidesSomething(walk, element) {
       box !== undefined &&
       !box?.shown &&
       !UNRENDERED.test(inner.localName) &&
-      (!box || box.sight.opacity <= FAINT || box.sight.style.visibility !== "visible")
+      (!box || box.sight.opacity <= FAINT || !box.sight.visible)
     );
   });
 }

@@ -21,13 +21,19 @@
  * @property {boolean} floats it stays in place when the page scrolls
  * @property {boolean} stencil a background shows through its letters
  * @property {CSSStyleDeclaration} style
- * @property {DOMRect} rect
+ * @property {string} display these few are read once, since every read of a style costs
+ * @property {string} position
+ * @property {boolean} visible
+ * @property {number[]} colour of its own background
+ * @property {boolean} pictured it has a background image
+ * @property {Extent} rect
  *
  * Something painted, which may hide text or be its background.
  * @typedef {{element: Element, sight: Sight, colour: number[] | null, opaque: boolean}} Paint
  */
 
 const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
+const CLEAR = [0, 0, 0, 0];
 const FAINT = 0.08;
 
 /** @type {number[] | null} a frame without a background shows its parent's */
@@ -61,7 +67,12 @@ function pageSight() {
     floats: false,
     stencil: false,
     style,
-    rect: new DOMRect(0, 0, innerWidth, innerHeight),
+    display: "block",
+    position: "static",
+    visible: true,
+    colour: CLEAR,
+    pictured: false,
+    rect: { ...screen, width: screen.right, height: screen.bottom },
   };
 }
 
@@ -90,14 +101,27 @@ function distanceIn(rect, { screen, offset }) {
 
 /**
  * The sight of an element's content, or null when none of it can be seen.
- * @param {Element} element @param {CSSStyleDeclaration} style @param {DOMRect} rect
- * @param {Sight} outer @param {number} order @param {boolean} wheeled it scrolls by script
+ * @param {Element} element @param {CSSStyleDeclaration} style @param {string} display
+ * @param {Extent} rect @param {Sight} outer @param {number} order @param {boolean} wheeled it scrolls by script
  * @returns {Sight | null}
  */
-function sightOf(element, style, rect, outer, order, wheeled) {
-  const sight = { ...outer, style, rect };
-  if (style.display === "contents") return { ...sight, rect: outer.rect };
-  const { position, filter, zIndex, opacity } = style;
+function sightOf(element, style, display, rect, outer, order, wheeled) {
+  const { position, filter, opacity } = style;
+  const visible = style.visibility === "visible";
+  const sight = {
+    ...outer,
+    style,
+    display,
+    position,
+    visible,
+    colour: CLEAR,
+    pictured: false,
+    rect,
+  };
+  if (display === "contents") return { ...sight, position: "static", rect: outer.rect };
+  // Transforms and overflow do nothing to a run of text.
+  const inline =
+    display === "inline" && element instanceof HTMLElement && !LEAF.test(element.localName);
   const positioned = position !== "static";
   if (positioned && element.matches(":modal, :popover-open")) {
     Object.assign(sight, { fixed: pageSight().fixed, opacity: 1, stack: [Infinity] });
@@ -109,14 +133,17 @@ function sightOf(element, style, rect, outer, order, wheeled) {
 
   // Parked far to the side of everything, to be out of sight.
   const parked =
-    rect.left > Math.max(outer.rect.right, innerWidth) + 2000 && !sight.region.scroller;
-  if (positioned && parked && outer.rect.width) return null;
-  const transformed = style.transform !== "none";
+    positioned &&
+    !sight.region.scroller &&
+    rect.left > Math.max(outer.rect.right, innerWidth) + 2000;
+  if (parked && outer.rect.width) return null;
+  const transformed = !inline && style.transform !== "none";
   if (transformed && style.backfaceVisibility === "hidden" && facesAway(element)) return null;
   const { maskImage } = style;
-  if (/gradient/.test(maskImage) && !/rgb\(|url\(|, 0\.\d+\)/.test(maskImage)) return null;
+  if (maskImage.includes("gradient") && !/rgb\(|url\(|, 0\.\d+\)/.test(maskImage)) return null;
 
-  const ranked = zIndex !== "auto" && (positioned || /flex|grid/.test(outer.style.display));
+  const zIndex = positioned || /flex|grid/.test(outer.display) ? style.zIndex : "auto";
+  const ranked = zIndex !== "auto";
   const grouped = transformed || opacity !== "1" || filter !== "none" || style.isolation !== "auto";
   if (positioned || ranked || grouped) {
     const place = [...sight.stack, ranked ? +zIndex : 0, order];
@@ -126,19 +153,25 @@ function sightOf(element, style, rect, outer, order, wheeled) {
     sight.layer = [...place, -0.5];
   }
 
-  const shape = clipShape(style, rect);
+  const shape = positioned || style.clipPath !== "none" ? clipShape(style, rect) : null;
   if (shape) {
     for (const key of /** @type {const} */ (["region", "absolute", "fixed"])) {
       sight[key] = { ...sight[key], reach: intersect(sight[key].reach, shape) };
     }
   }
-  sight.region = overflowRegion(element, style, rect, sight.region, wheeled);
+  if (!inline) sight.region = overflowRegion(element, style, rect, sight.region, wheeled);
   if (positioned || transformed) sight.absolute = sight.region;
   if (transformed || filter !== "none") sight.fixed = sight.region;
 
+  const { backgroundImage } = style;
+  sight.colour = colourOf(style.backgroundColor);
+  sight.pictured = backgroundImage !== "none";
+  if (!sight.pictured && !sight.colour[3]) return sight;
   if (style.backgroundClip === "text") sight.stencil = true;
-  else if (style.backgroundImage !== "none") sight.backdrop = flatColour(style.backgroundImage);
-  else sight.backdrop = blend(colourOf(style.backgroundColor), outer.backdrop);
+  else
+    sight.backdrop = sight.pictured
+      ? flatColour(backgroundImage)
+      : blend(sight.colour, outer.backdrop);
   return sight;
 }
 
@@ -154,7 +187,7 @@ function facesAway(element) {
   return turns.reduce((product, turn) => product * turn) < 0;
 }
 
-/** The box that `clip` or `clip-path` leaves. @param {CSSStyleDeclaration} style @param {DOMRect} rect */
+/** The box that `clip` or `clip-path` leaves. @param {CSSStyleDeclaration} style @param {Extent} rect */
 function clipShape({ clip, clipPath, position }, rect) {
   /** @param {string} value @param {number} whole */
   const length = (value, whole) =>
@@ -200,7 +233,7 @@ function clipShape({ clip, clipPath, position }, rect) {
 }
 
 /**
- * @param {Element} element @param {CSSStyleDeclaration} style @param {DOMRect} rect
+ * @param {Element} element @param {CSSStyleDeclaration} style @param {Extent} rect
  * @param {Region} region @param {boolean} wheeled @returns {Region}
  */
 function overflowRegion(element, style, rect, region, wheeled) {
@@ -323,12 +356,9 @@ function isOutlined({ style, backdrop }) {
 
 /** @param {Element} element @param {Sight} sight @returns {Paint | null} */
 function paintOf(element, sight) {
-  const { style } = sight;
-  if (style.visibility !== "visible" || style.display === "contents") return null;
-  if (
-    /^(img|video|canvas|svg|iframe)$/.test(element.localName) ||
-    style.backgroundImage !== "none"
-  ) {
+  const { style, colour } = sight;
+  if (!sight.visible || sight.display === "contents") return null;
+  if (sight.pictured || /^(img|video|canvas|svg|iframe)$/.test(element.localName)) {
     return { element, sight, colour: null, opaque: false };
   }
   if (element instanceof SVGGeometryElement && style.fill !== "none") {
@@ -339,7 +369,6 @@ function paintOf(element, sight) {
       opaque: false,
     };
   }
-  const colour = colourOf(style.backgroundColor);
   return colour[3] ? { element, sight, colour, opaque: colour[3] * sight.opacity >= 0.98 } : null;
 }
 

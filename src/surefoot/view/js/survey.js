@@ -10,7 +10,8 @@
 
 const START_UP = 8000; // so long, a blank page with scripts is taken for an application that starts
 const MAX_ELEMENTS = 500000;
-const WHOLE_PAGE_CHARACTERS = 16000; // a page with more cannot fit the view's budget
+const WHOLE_PAGE_TOKENS = 3000; // these two as in budget.py
+const WINDOW_TOKENS = 1700;
 const MAX_FOUND = 20;
 const NEGATION = /(\bnot|n['’]t|\bnever|\bcannot|\b(failed|unable) to) (be |been |yet )*$/;
 
@@ -33,7 +34,7 @@ async function survey({ kind, text = "", patience, backdrop = null }) {
   };
   if (!document.documentElement) return [JSON.stringify(answer)];
 
-  const { walk, root } = kind === "view" ? walkForView() : walkOf(new Walk());
+  const { walk, root } = kind === "view" ? walkForView(count) : walkOf(new Walk());
   const lines = new Lines(walk, root);
   if (kind === "prose")
     lines.rows = lines.rows.filter((row) => row.kind !== "row" || isFrameRow(row));
@@ -49,8 +50,7 @@ async function survey({ kind, text = "", patience, backdrop = null }) {
   if (kind === "find") for (const row of wanted) pinMatches(row, text);
   const rows = found ? lines.rows.filter((row) => wanted.has(row) || isFrameRow(row)) : lines.rows;
   const skipped = walk.skipped.filter((box) => !walk.isVeiled(box));
-  const long =
-    kind === "view" && (skipped.length > 0 || walk.characters > WHOLE_PAGE_CHARACTERS / 4);
+  const long = kind === "view" && (skipped.length > 0 || walk.tokens > WHOLE_PAGE_TOKENS / 3);
   const exported = exportRows(walk, [...rows, ...(long ? outlineRows(walk) : [])], kind);
   const spare = spareOf(mainScroller(walk));
   const details = {
@@ -71,12 +71,15 @@ function walkOf(walk) {
   return { walk, root: walk.run() };
 }
 
-/** Near the viewport first, so that a huge page costs little more than a small one. */
-function walkForView() {
-  const near = walkOf(new Walk({ near: true }));
-  if (!near.walk.skipped.length || near.walk.characters > WHOLE_PAGE_CHARACTERS) return near;
+/** Near the viewport first, so that a huge page costs no more than a small one.
+ * @param {number} count of the page's elements */
+function walkForView(count) {
+  const huge = count > 2500 && document.documentElement.scrollHeight > 15 * innerHeight;
+  const limit = huge ? WINDOW_TOKENS * 0.7 : WHOLE_PAGE_TOKENS;
+  const near = walkOf(new Walk({ near: true, limit }));
+  if (!near.walk.skipped.length || near.walk.tokens >= limit) return near;
   try {
-    return walkOf(new Walk({ limit: WHOLE_PAGE_CHARACTERS }));
+    return walkOf(new Walk({ limit: WHOLE_PAGE_TOKENS }));
   } catch (error) {
     if (error instanceof TooLong) return near;
     throw error;
@@ -340,7 +343,7 @@ function describeAt(place) {
   const start = point ? hitAt(point) : focusedElement();
   if (!start || (!point && start === document.body && !isEditable(start))) return null;
   if (isFrame(start)) return { frame: numberOf(start), point: point && intoFrame(start, point) };
-  const { walk, root } = walkOf(new Walk({ near: true }));
+  const { walk, root } = walkOf(new Walk({ near: true, limit: 0 }));
   const { rows } = new Lines(walk, root);
   const chain = lineage(start).map((at) => (at instanceof HTMLLabelElement && at.control) || at);
   /** @type {{control: Control, row: Row, depth: number} | null} */

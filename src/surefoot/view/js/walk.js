@@ -4,7 +4,7 @@
  * @typedef {object} Piece a text node
  * @property {Text} node
  * @property {string} text
- * @property {DOMRect | null} rect null for white space
+ * @property {Extent | null} rect null for white space
  * @property {Box} parent
  * @property {boolean} [legible]
  *
@@ -53,10 +53,13 @@ class Walk {
   onScreen = new Set();
   /** @type {Map<Node, Set<string>>} by root, the ids of what labels its fields */
   captions = new Map();
-  characters = 0;
+  /** No more than the view would spend on what has been walked. */
+  tokens = 0;
+  height = innerHeight;
   hoverHosts = hoverSelector();
 
-  /** @param {{near?: boolean, limit?: number}} extent only near the viewport; or give up beyond so many characters */
+  /** @param {{near?: boolean, limit?: number}} extent with `near`, only what is near the viewport
+   * and what follows it until `limit` tokens are reached; without, give up there */
   constructor({ near = false, limit = Infinity } = {}) {
     this.near = near;
     this.limit = limit;
@@ -119,10 +122,11 @@ class Walk {
     for (const ancestor of lineage(element).slice(1).reverse()) {
       parent = parent && (this.boxes.get(ancestor) ?? this.open(ancestor, parent));
     }
-    const { near, limit } = this;
-    Object.assign(this, { near: near && element === this.modal, limit: Infinity });
+    const { near, limit, tokens } = this;
+    if (element === this.modal) return parent && this.visit(element, parent, 0);
+    Object.assign(this, { near: false, limit: Infinity });
     const box = parent && this.visit(element, parent, 0);
-    Object.assign(this, { near, limit });
+    Object.assign(this, { near, limit, tokens });
     return box;
   }
 
@@ -130,18 +134,18 @@ class Walk {
   open(element, parent) {
     if (UNRENDERED.test(element.localName) || element === overlay) return null;
     const style = getComputedStyle(element);
-    if (style.display === "none") return null;
-    if (style.display !== "contents" && !element.checkVisibility()) return null;
-    const rect = element.getBoundingClientRect();
+    const { display } = style;
+    if (display === "none" || (display !== "contents" && !element.checkVisibility())) return null;
+    const rect = rectOf(element);
     let role = roleOf(element, style);
     if (role === "textbox" && parent.enclosed && isEditable(parent.element)) role = "";
     // The text of a drawn dropdown's choice is its value, and no field of its own.
     if (role === "textbox" && parent.role === "combobox" && !isEditable(element)) role = "";
     const heard = role || parent.enclosed ? NO_LISTENERS : listenersOf(element);
-    const wheeled = /wheel/.test(heard.types) && !/\bpaste\b/.test(heard.types);
-    const sight = sightOf(element, style, rect, parent.sight, this.boxes.size, wheeled);
+    const wheeled = heard.types.includes("wheel") && !heard.types.includes("paste");
+    const sight = sightOf(element, style, display, rect, parent.sight, this.boxes.size, wheeled);
     if (!sight) return null;
-    const { position } = style;
+    const { position } = sight;
     const outer = parent.sight;
     const region =
       position === "fixed" ? sight.fixed : position === "absolute" ? outer.absolute : outer.region;
@@ -150,14 +154,14 @@ class Walk {
       rect,
       sight.region.scroller === element ? region.reach : sight.region.reach,
     );
-    const sized = style.display === "contents" || measures(area, role === "combobox" ? 1.5 : 3);
+    const sized = display === "contents" || measures(area, role === "combobox" ? 1.5 : 3);
     return {
       element,
       sight,
       region,
       parent,
       children: [],
-      shown: sized && opacity > FAINT && style.visibility === "visible",
+      shown: sized && opacity > FAINT && sight.visible,
       role,
       hears: heard.types,
       delegated: heard.delegated.length
@@ -172,17 +176,22 @@ class Walk {
     const box = depth < MAX_DEPTH ? this.open(element, parent) : null;
     this.boxes.set(element, box);
     if (!box) return null;
-    this.characters += box.role ? 12 : 0.5;
-    if (this.characters > this.limit) throw new TooLong();
+    if (box.shown && box.role)
+      this.tokens += 5 + attribute(element, "aria-label").slice(0, 80).length / 8;
+    else if (box.sight.display === "table-cell") this.tokens++;
+    if (this.tokens > this.limit && !this.near) throw new TooLong();
     if (box.shown) this.notePaint(box);
-    const { style, rect } = box.sight;
-    if (LEAF.test(element.localName) || style.contentVisibility === "hidden") return box;
+    const { style, rect, display } = box.sight;
+    const block = display !== "inline";
+    if (LEAF.test(element.localName) || (block && style.contentVisibility === "hidden")) return box;
 
     const folded = element instanceof HTMLDetailsElement && !element.open;
     // A row or a card is taken whole or not at all.
     const tall =
       this.near &&
-      (rect.height > innerHeight / 2 || !rect.height || element.scrollHeight > innerHeight);
+      (rect.height > this.height / 2 ||
+        !rect.height ||
+        (block && element.childElementCount > 0 && element.scrollHeight > this.height));
     for (const child of childrenOf(element)) {
       if (child instanceof Text) {
         const piece = folded ? null : this.piece(child, box);
@@ -202,30 +211,34 @@ class Walk {
 
   /** @param {Element} element @param {Box} parent */
   isFar(element, parent) {
+    const { region, floats } = parent.sight;
     const rect = element.getBoundingClientRect();
-    const distance = distanceIn(rect, parent.sight.region);
-    if (!rect.height || (distance > -innerHeight && distance < 2.5 * innerHeight)) return false;
+    const distance = distanceIn(rect, region);
+    // A pop-up comes late in the document, when the page behind it has used the tokens up.
+    const ahead = this.tokens < this.limit ? Infinity : this.height * (floats ? 2 : 0.5);
+    const behind = -this.height / 2;
+    if (!rect.height || (distance > behind && distance < ahead)) return false;
     if (this.onScreen.has(element)) return false;
     const overflow = distance < 0 && distance > -1e5 ? element.scrollHeight - rect.height : 0;
-    return distance > 0 || distance + overflow <= -innerHeight;
+    return distance > 0 || distance + overflow <= behind;
   }
 
   /** @param {Text} node @param {Box} parent @returns {Piece | null} */
   piece(node, parent) {
-    const { style, opacity, region } = parent.sight;
-    if (!/\S/.test(node.data)) return { node, text: node.data, rect: null, parent };
-    if (opacity <= FAINT || style.visibility !== "visible") return null;
+    const { style, opacity, region, visible } = parent.sight;
+    const { data } = node;
+    if (!/\S/.test(data)) return { node, text: data, rect: null, parent };
+    if (opacity <= FAINT || !visible) return null;
     const rect = rectOf(node);
     const showing = intersect(rect, region.reach);
     if (!measures(showing, 1.5) || showing.bottom - showing.top < 4) return null;
     if (parseFloat(style.fontSize) < 4 && !(parent.element instanceof SVGElement)) return null;
     if (style.getPropertyValue("-webkit-text-security") !== "none") return null;
     // An ellipsis tells a person that a short text goes on, and hovering or opening it shows the rest.
-    const abridged = node.length <= MAX_NAME && hasEllipsis(parent);
-    const whole =
-      abridged || (rect.bottom < region.reach.bottom + 8 && rect.right < region.reach.right + 8);
-    const text = whole ? node.data : unclipped(node, region.reach);
-    this.characters += text.length;
+    const fits = rect.bottom < region.reach.bottom + 8 && rect.right < region.reach.right + 8;
+    const whole = fits || (data.length <= MAX_NAME && hasEllipsis(parent));
+    const text = whole ? data : unclipped(node, region.reach);
+    this.tokens += text.length > 200 ? squeeze(text).length / 7 : Math.ceil(text.trim().length / 8);
     return { node, text, rect, parent };
   }
 
@@ -233,9 +246,9 @@ class Walk {
   notePaint(box) {
     const { element, sight } = box;
     const { rect, style } = sight;
-    const whole = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+    const whole = this.page.sight.rect;
     if (
-      /fixed|absolute/.test(style.position) &&
+      (sight.position === "fixed" || sight.position === "absolute") &&
       encloses(intersect(rect, box.region.reach), whole, 20)
     ) {
       const lasting = sight.floats || encloses(rect, this.page.sight.region.reach, 20);
@@ -296,7 +309,7 @@ class Walk {
       ({ sight: cover, opaque }) =>
         opaque &&
         cover.floats === sight.floats &&
-        cover.style.position !== "sticky" &&
+        cover.position !== "sticky" &&
         cover.region.scroller === sight.region.scroller &&
         isAbove(cover.layer, sight.layer) &&
         encloses(intersect(cover.rect, cover.region.reach), rect, 3),
@@ -308,7 +321,7 @@ class Walk {
       return true;
     if (ink[3] <= FAINT) return false;
     // Its own background, where it has one, hides whatever else is there.
-    if (colourOf(sight.style.backgroundColor)[3] >= 0.98) return false;
+    if (sight.colour[3] >= 0.98) return false;
     return (
       near.some((paint) => !paint.element.contains(element) && standsOut(ink, paint.colour)) ||
       hasPaintedPseudo(element, ink)
