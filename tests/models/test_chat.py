@@ -12,7 +12,7 @@ from surefoot.errors import ModelError, Stop
 from surefoot.models import clients, faults
 from surefoot.models.chat import CACHE_POINT, ChatModel, UnusableReply
 from surefoot.models.config import ModelConfig, resolve_model
-from surefoot.models.meter import Meter
+from surefoot.models.meter import Meter, price
 from tests.models.vendors import KEY, VENDORS, Says, as_json, bodies, fault, serve
 from tests.support.web import Response
 
@@ -38,17 +38,8 @@ async def ask(config, meter=None, **options):
         return await put(chat, **options)
 
 
-@pytest.mark.parametrize(
-    ("provider", "dollars_a_million"),
-    [
-        ("openai", (2, 10)),
-        ("anthropic", (2, 10)),
-        ("google", (0.75, 3.75)),
-        ("ollama", None),
-        ("compatible", None),
-    ],
-)
-async def test_an_answer_with_its_usage_and_cost(web, provider, dollars_a_million):
+@every_vendor
+async def test_an_answer_with_its_usage_and_cost(web, provider):
     meter = Meter()
     assert await ask(serve(web, provider, Says(RED)), meter) == RED
 
@@ -59,12 +50,14 @@ async def test_an_answer_with_its_usage_and_cost(web, provider, dollars_a_millio
     usage = meter.usage
     assert (usage.input_tokens, usage.cached_tokens) == (1000, 400)
     assert (usage.output_tokens, usage.reasoning_tokens, usage.requests) == (50, 20, 1)
-    if dollars_a_million is None:
+    if provider in ("ollama", "compatible"):
         assert usage.cost_usd is None
-    else:  # the cached tokens cost something, but far less than the others
-        rate_in, rate_out = dollars_a_million
-        uncached = 600 * rate_in + 50 * rate_out
-        assert uncached < usage.cost_usd * 1e6 < uncached + 0.3 * 400 * rate_in
+    else:  # list prices change with the date, but cached tokens cost far less than the others
+        without, in_full = (
+            price(provider, VENDORS[provider][0], input_tokens=count, output_tokens=50)
+            for count in (600, 1000)
+        )
+        assert without < usage.cost_usd < without + 0.3 * (in_full - without)
 
 
 @every_vendor

@@ -5,7 +5,7 @@ import pytest
 
 from surefoot.errors import UsageError
 from surefoot.models.config import ModelConfig, resolve_model
-from surefoot.models.meter import Meter
+from surefoot.models.meter import Meter, price
 from surefoot.models.replies import UnusableReply, read_object
 
 
@@ -91,7 +91,8 @@ def test_the_meter_adds_up_and_one_unknown_price_makes_the_total_unknown():
     assert meter.usage is None
     for _ in range(2):
         meter.add("anthropic", "claude-sonnet-5-6", input_tokens=1000, output_tokens=100, seconds=1)
-    assert meter.usage.cost_usd == pytest.approx(0.006)
+    each = price("anthropic", "claude-sonnet-5-6", input_tokens=1000, output_tokens=100)
+    assert meter.usage.cost_usd == pytest.approx(2 * each)
     assert (meter.usage.input_tokens, meter.usage.inference_time_ms) == (2000, 2000)
     meter.add("anthropic", "unheard-of", input_tokens=1, output_tokens=1)
     meter.add("anthropic", "claude-sonnet-5-6", input_tokens=1, output_tokens=1)
@@ -102,7 +103,8 @@ def test_writing_to_the_cache_costs_more():
     meter = Meter()
     tokens = {"input_tokens": 1000, "cache_write_tokens": 1000, "output_tokens": 0}
     meter.add("anthropic", "claude-sonnet-5-6", **tokens)
-    assert meter.usage.cost_usd == pytest.approx(0.002 * 1.25)
+    plain = price("anthropic", "claude-sonnet-5-6", input_tokens=1000, output_tokens=0)
+    assert meter.usage.cost_usd == pytest.approx(plain * 1.25)
 
 
 @pytest.mark.parametrize(
