@@ -25,6 +25,7 @@ from surefoot.facades.agent import Agent
 from surefoot.facades.page import Page, open_address
 from surefoot.recording.file import RecordingFile
 from surefoot.results import AgentResult, AgentStep
+from surefoot.safety.sites import SitePolicy, brief
 
 TRIES = 3  # of a row that has not acted, after a crash or a sign-out
 GRACE_S = 5.0  # for a row that has acted to end by itself, once it is cancelled
@@ -84,6 +85,8 @@ class _Row:
             self._address = self._job.address(self._order.variables)
         except UsageError as error:
             return Report(status="failed", stop_reason="gave_up", message=str(error))
+        if self._address and (blocked := self._blocked(self._address)):
+            return blocked
         setup = self._set_up if self._job.setup else None
         for _ in range(TRIES):
             try:
@@ -119,6 +122,8 @@ class _Row:
 
         if (redirected or not visit.redirects) and await signed_out():
             return _cut_short(_SIGNED_OUT, acted=False), True
+        if redirected and (blocked := self._blocked(page.url)):
+            return blocked, False
         result = await self._work(page, on_need)
         # Plain commands complete with their last click, wherever that has led.
         unchecked = result.recording != "replayed" and visit.is_door(page.url)
@@ -136,6 +141,14 @@ class _Row:
         if self._acted and result.stop_reason == "timeout":
             return cut_off(result.message, "timeout"), False
         return self._report(result), False
+
+    def _blocked(self, url: str) -> Report | None:
+        """A first page that the row chose, and the user did not, obeys `allowed_domains`."""
+        policy = SitePolicy(self._runner.options.get("allowed_domains"))
+        if self._job.names_its_site or not (reason := policy.refusal(url)):
+            return None
+        message = f"Blocked {brief(url)}: {reason}."
+        return Report(status="failed", stop_reason="gave_up", message=message)
 
     def _report(self, result: AgentResult) -> Report:
         return Report(
