@@ -21,7 +21,7 @@ from surefoot.recording.patterns import (
 )
 from surefoot.recording.places import KEY_AND_COLUMN, Listing, Place, joined, listings_in, places_in
 from surefoot.recording.values import Values
-from surefoot.recording.vocabulary import CHOOSING, FILLER
+from surefoot.recording.vocabulary import CHOOSING, FILLER, FILTERING
 from surefoot.view.elements import Line
 
 _MARKS: tuple[Literal[".", ","], ...] = (".", ",")
@@ -121,11 +121,25 @@ class Reader:
     def _learn_list(self, items: list[Any]) -> Answer:
         """Only a list that holds every row, in the page's order, rests on no choice."""
         for listing in self._listings if items and not self._rests_on_a_choice("") else ():
-            if len(listing.items) == len(items) and (each := self._learn_item(items, listing)):
+            if len(listing.items) != len(items) or self._passes_a_filter(listing, items[0]):
+                continue
+            if each := self._learn_item(items, listing):
                 answer = Answer(each=each, listing=self._values.mask(listing.name))
                 if self._try(answer, None) == items:
                     return answer
         raise Unreadable
+
+    def _passes_a_filter(self, listing: Listing, sample: Any) -> bool:
+        """On a day when every row is unpaid, "the unpaid ones" only looks like the whole list."""
+        rows = [{place.text for place in item if place.kind != "link"} for item in listing.items]
+        shared = set.intersection(*rows) if len(rows) > 1 else set()
+        # A card repeats the captions of its fields, which the answer's fields are named after.
+        fields = set(
+            words_of(" ".join(sample).replace("_", " ")) if isinstance(sample, dict) else ()
+        )
+        states = [t for t in shared if not t.endswith(":") and not fields & set(words_of(t))]
+        values = self._values
+        return bool(FILTERING.search(values.instruction)) or any(map(values.is_mentioned, states))
 
     def _learn_item(self, items: list[Any], listing: Listing, name: str = "") -> Answer | None:
         if all(isinstance(item, dict) for item in items):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from http import HTTPStatus
 
 from surefoot.recording.format import Expect
 from surefoot.recording.patterns import ANY, is_at, literal_part, whole, words_of
@@ -81,6 +82,18 @@ def check(
     others = [prose.text for prose in now.since(before) if not prose.listed] if before else []
     said = f". The page says {_quoted(refusals or others)}" if refusals or others else ""
     return Mismatch(lack + said, refused=bool(refusals) and not expect.warnings)
+
+
+def refusal(before: Snapshot, after: Snapshot, values: Values, *, stays: bool) -> str:
+    """The site's words, if it plainly turned a submission down. `stays`: the form is there."""
+    refusals = _refusals(before, after, values)
+    others = [prose.text for prose in after.since(before) if prose.text not in refusals]
+    if after.status >= HTTPStatus.BAD_REQUEST and after.status != before.status:
+        return f"{_quoted(refusals or others)} (HTTP {after.status})".lstrip()
+    # A new page of many texts may speak of errors that are not ours.
+    if any(map(_is_confirmation, others)) or not (stays or len(others) < _FEW):
+        return ""
+    return _quoted(refusals)
 
 
 def shows(pattern: str, page: Snapshot, values: Values) -> bool:

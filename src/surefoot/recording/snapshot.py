@@ -28,6 +28,7 @@ class Snapshot:
     popup: bool = False
     dialog: str | None = None
     tabs: int = 1
+    status: int = 0  # HTTP
 
     @classmethod
     async def take(cls, viewer: Viewer, label: str = "", *, rows: bool = True) -> Snapshot:
@@ -37,7 +38,7 @@ class Snapshot:
         if found is None:
             message = tab.dialog.message if tab.dialog else ""
             return cls(tab.url, [Line([[message]])], dialog=message, tabs=tabs)
-        return cls(found.url, found.lines, found.modal, tabs=tabs)
+        return cls(found.url, found.lines, found.modal, tabs=tabs, status=tab.activity.status)
 
     @cached_property
     def elements(self) -> list[Element]:

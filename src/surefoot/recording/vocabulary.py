@@ -26,7 +26,8 @@ REFUSAL = _any(
     "declined denied rejected refused failed invalid unsuccessful forbidden expired unable_to "
     r"(?<!no\s)(?<!0\s)(?<!without\s)errors? could(?:_not|n.t) is_required went_wrong "
     r"already_(?:exists|taken|in_use|\w+ed) enter_a_valid out_of_stock "
-    "not_(?:valid|found|allowed|saved|sent|placed|available)"
+    "not_(?:a_)?(?:valid|found|allowed|accepted|saved|sent|placed|added|created|available) "
+    "incorrect is_(?:too_(?:short|long)|taken) please_(?:correct|fix)"
 )
 DATES = _any(
     "jan(?:uary)? feb(?:ruary)? mar(?:ch)? apr(?:il)? (?-i:May) june? july? aug(?:ust)? "
@@ -40,6 +41,7 @@ PASSING = _any(
     "search find filter look_up (?:log|sign)_?in open show view more menu details edit new back "
     "close expand previous next continue check_?out track calculate refresh load"
 )
+SIGNING_IN = _any("(?:log|sign)_?in")
 ONWARD = _any("next continue check_?out")
 DISMISSING = _any("cookies? necessary accept_all reject_all agree dismiss got_it no_thanks later")
 _COMMITTING = (
@@ -54,6 +56,10 @@ CHOOSING = _any(
     "cheapest dearest newest latest oldest earliest lowest highest largest smallest biggest best "
     "worst shortest longest nearest closest fastest most least top (?:first|last)(?!.?name) "
     "second third"
+)
+FILTERING = _any(
+    r"(?:under|over|below|above|than|before|after|since|between|up_to)(?=_[$€£]?[\d{]) "
+    "whose except excluding (?:that|which|who)_(?:is|are|ha(?:s|ve)|costs?|were) in_stock"
 )
 EVERY = _any("all every each any until")
 RELATIVE_TIME = _any(

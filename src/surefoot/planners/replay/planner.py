@@ -23,6 +23,7 @@ from surefoot.recording.answers import Reader, Unreadable
 from surefoot.recording.endings import NEUTRAL
 from surefoot.recording.format import Answer, Variant
 from surefoot.recording.recorder import Recorder
+from surefoot.recording.refusals import unseen_refusal
 from surefoot.recording.snapshot import Snapshot
 from surefoot.recording.targets import Sighting
 from surefoot.recording.trail import GLANCES, Kept, Taken, arguments_of
@@ -133,7 +134,7 @@ class ReplayPlanner:
             return advice.unconfirmed_judgement(owed.due, mismatch.text, self._values)
         misfit = advice.outcome_misfit(owed.due, mismatch.text, self._values)
         if mismatch.refused and step.submits:
-            raise Stop("gave_up" if self.tell_model else "error", misfit.reason)
+            raise Stop("gave_up", misfit.reason)
         if isinstance(owed.entry, Kept) and (step.submits or not owed.entry.after):
             owed.entry.before, owed.entry.after = owed.before, await self._follower.whole_page()
         return misfit
@@ -255,6 +256,10 @@ class ReplayPlanner:
             if self._awaits_verdict and progress.pending:
                 progress.owed, self._awaits_verdict = None, False
                 return Outcome(finish, True, "Noted: that step worked. The recording goes on.")
+            if plan.decided_by == "direct" or len(plan.output.actions) > 1:  # nobody has looked
+                page = await self._follower.whole_page()
+                if refusal := unseen_refusal(progress.trail, page, self._values):
+                    raise Stop("gave_up", refusal)
         self._finish = finish, plan, await self._follower.whole_page()
         return None
 
