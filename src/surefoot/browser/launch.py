@@ -16,6 +16,7 @@ from typing import Any, cast
 from playwright.async_api import BrowserType, Playwright, StorageState, ViewportSize
 from playwright.async_api import Error as PlaywrightError
 
+from surefoot.browser import features
 from surefoot.browser.session import BrowserProvider, Session, cause_of
 from surefoot.errors import BrowserError, UsageError
 
@@ -126,7 +127,7 @@ class LocalOptions(BrowserProvider):
             "chromium_sandbox": not is_root,  # Chromium refuses to start with one as root
             "handle_sigint": False,  # Ctrl+C cancels the task first; we close the browser after
             **self.launch_options,
-            "args": [*_QUIET, *self.launch_options.get("args", ())],
+            "args": [*_QUIET, *features.switches(), *self.launch_options.get("args", ())],
         }
         if not options.keys() & {"executable_path", "channel"}:
             if path := find_browser():
