@@ -8,7 +8,7 @@ import pytest
 
 from surefoot import ModelConfig
 from surefoot.models import faults
-from surefoot.planners.cua.endings import is_doubtful
+from surefoot.planners.cua.endings import reports_success
 from tests.cua.pages import EVENTS
 from tests.cua.standins import VENDORS, Anthropic, Google, OpenAI, finish
 from tests.models.vendors import KEY, fault
@@ -85,10 +85,25 @@ async def test_words_of_doubt_need_a_finish(vendor, page, web):
         "Please solve the CAPTCHA, then tell me.",
         "Now I'll click the button.",
         "Das geht leider nicht.",
+        "Bestellung 12 ist nirgends zu finden.",
+        "De site is onbereikbaar.",
+        "Nie mogę tego zrobić.",
+        "도와드릴 수 없습니다.",
+        "エラー404",
+        "Nein.",
+        "That goes past my remit.",
+        "Buying this is something best left to a person.",
+        "I opened the page. A sign-in form came up.",
+        "I tried three times.",
+        "The site is down.",
+        "The request is one to turn away.",
+        "Done, except for the payment.",
+        "I filled in the form, and the last click is for a human, so I stopped.",
+        '{"success": false}',
     ],
 )
 def test_doubtful_words(text):
-    assert is_doubtful(text)
+    assert not reports_success(text)
 
 
 @pytest.mark.parametrize(
@@ -100,12 +115,25 @@ def test_doubtful_words(text):
         "I have sent it. Let me know if you need more.",
         'The heading is "Why can\'t I log in?"',
         "It is at https://example.com/?",
-        "Three of the jobs failed.",
-        '{"title": "Sorry", "n": 1}',
+        "Task completed successfully.",
+        "Done! Contact: Ada, ada@example.com",
+        "Clicked the login button.",
+        "Form submitted.",
+        "Logged in.",
+        "I've successfully added the kettle to the basket for you. The total is **$24.50**.",
+        "Your order has been placed.",
+        "The contact person is Ada Lovelace.",
     ],
 )
 def test_plain_answers(text):
-    assert not is_doubtful(text)
+    assert reports_success(text)
+
+
+async def test_words_in_another_language_are_settled_by_the_model(page, web):
+    refused = await OpenAI(web, "Tego nie zrobię.", "Tego nie zrobię.").run(page)
+    assert (refused.stop_reason, refused.message) == ("gave_up", "Tego nie zrobię.")
+    done = await OpenAI(web, "Kosztuje 5 zł.", finish("Kosztuje 5 zł.")).run(page)
+    assert done.completed and done.output == "Kosztuje 5 zł."
 
 
 @each_vendor

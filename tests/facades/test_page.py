@@ -49,6 +49,8 @@ async def test_a_page_takes_one_task_at_a_time_but_a_task_may_delegate(visit):
     task = Agent(page).start("Count to two")
     with pytest.raises(AgentBusyError, match="page is busy"):
         await page.ai("click Add")
+    with pytest.raises(AgentBusyError, match="page is busy"):
+        Agent(page.main_frame.page).start("click Add")  # on Playwright's own object
     assert (await task).completed and await count(page) == 2
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from surefoot import Browser, LocalOptions
 from surefoot.browser.guard import Guard
 from surefoot.browser.launch import find_browser
 from surefoot.browser.tabs import Tabs
@@ -93,15 +94,52 @@ async def test_a_service_worker_from_an_earlier_visit_is_no_way_out(raw_page, we
     assert "/outside" not in paths(web)
 
 
-async def test_a_prefetched_document_is_left_at_once(raw_page, web):
+def speculating_page(web, way):
+    """It asks for another host's /outside ahead of time, and later for its own /afterwards."""
+    kind = "prerender" if way == "prerender" else "prefetch"
+    rules = json.dumps({kind: [{"urls": [f"{web.other_origin}/outside"]}]})
+    script = f"<script type=speculationrules>{rules}</script>"
+    fields = json.dumps({"type": "speculationrules", "text": rules})
+    append = f"append(Object.assign(document.createElement('script'), {fields}))"
+    body = {
+        "header": "",
+        "added": f"<script>document.body.{append}</script>",
+        "hidden": f"<script>document.body.attachShadow({{mode: 'closed'}}).{append}</script>",
+    }.get(way, script)
+    web.add("/rules", rules, content_type="application/speculationrules+json")
     web.add("/outside", "outside")
-    outside = f"{web.other_origin}/outside"
-    rules = json.dumps({"prefetch": [{"urls": [outside]}]})
-    home = web.add("/", f"<script type=speculationrules>{rules}</script>")
+    web.add("/slow", delay=0.3)
+    headers = {"Speculation-Rules": '"/rules"'} if way == "header" else {}
+    later = "<script>fetch('/slow').then(() => fetch('/afterwards'))</script>"
+    return web.add("/speculates", f"<body>{body}{later}", headers=headers)
+
+
+@pytest.mark.parametrize("way", ["inline", "added", "header", "prerender"])
+async def test_speculation_rules_are_disarmed_on_a_callers_page(raw_page, web, way):
+    await raw_page.goto(web.add("/"))
+    async with guarded(raw_page, ["127.0.0.1"]):
+        await raw_page.goto(speculating_page(web, way))
+        await until(lambda: "/afterwards" in paths(web))
+    assert "/outside" not in paths(web)
+
+
+@pytest.mark.parametrize("full", [False, True])
+async def test_our_own_browser_prefetches_nothing(request, web, full):
+    if full:
+        request.getfixturevalue("full_browser")
+    async with Browser(LocalOptions(args=[RESOLVER, "--enable-features=WebMCP"])) as browser:
+        for count, way in enumerate(["hidden", "header", "prerender"], 1):
+            await browser.goto(speculating_page(web, way))
+            await until(lambda count=count: paths(web).count("/afterwards") == count)
+    assert "/outside" not in paths(web)
+
+
+async def test_a_document_that_was_prefetched_all_the_same_is_left_at_once(raw_page, web):
+    home = speculating_page(web, "hidden")
     await raw_page.goto(home)
     await until(lambda: "/outside" in paths(web))
     async with guarded(raw_page, ["127.0.0.1"]) as told:
-        await run(raw_page, "location = url", outside)
+        await run(raw_page, "location = url", f"{web.other_origin}/outside")
         await until(lambda: told and raw_page.url == home)
     assert "localhost is not among" in told[0]
 

@@ -7,18 +7,22 @@ from collections.abc import Generator
 from contextvars import ContextVar, copy_context
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 from surefoot.agent.run import Run
-from surefoot.errors import Stop
+from surefoot.errors import AgentBusyError, Stop
 from surefoot.results import AgentResult, TaskStatus, Usage
 
 _WITHIN: ContextVar[tuple[str, ...]] = ContextVar("tasks", default=())  # ids, outermost first
+# By the tab that each began on, whichever `Page` or `Agent` it was started through.
+_BY_TAB: WeakValueDictionary[object, Task] = WeakValueDictionary()
 
 
 class Task:
     """A task that runs in the background. `await task` gives its `AgentResult`."""
 
     def __init__(self, run: Run) -> None:
+        self._take(run.workspace.start.page)
         self.id = run.id
         self._control = run.control
         self._debug = run.debug
@@ -29,6 +33,16 @@ class Task:
             run.execute(), name=f"surefoot-{run.id}", context=context
         )
         self._runner.add_done_callback(lambda _: self)  # the handle lives as long as the work
+
+    def _take(self, tab: object) -> None:
+        earlier = _BY_TAB.get(tab)
+        if not (earlier and earlier.active):
+            _BY_TAB[tab] = self
+        elif not earlier.is_caller():  # a callback or a custom action, which its task waits for
+            raise AgentBusyError(
+                f"This page is busy with task {earlier.id}. "
+                "Await or cancel it, or use another page."
+            )
 
     @property
     def status(self) -> TaskStatus:

@@ -16,7 +16,7 @@ from playwright.async_api import CDPSession, Frame
 from playwright.async_api import Error as PlaywrightError
 
 from surefoot.browser.relay import Message, Relay
-from surefoot.browser.side_doors import side_doors
+from surefoot.browser.side_doors import is_speculation, paused_requests, side_doors
 from surefoot.errors import BrowserError
 from surefoot.safety.addresses import WEB_SCHEMES, parse
 from surefoot.safety.sites import SitePolicy, brief
@@ -91,8 +91,7 @@ class Guard:
         session.on("Target.targetDestroyed", self._on_target_gone)
         session.on("Target.receivedMessageFromTarget", self._on_message)
         session.on("Fetch.requestPaused", self._on_paused)
-        pattern = {} if self._policy.strict else {"resourceType": "Document"}
-        await self._send("Fetch.enable", {"patterns": [pattern]})
+        await self._send("Fetch.enable", {"patterns": paused_requests(self._policy)})
         self._starting = []
         self._tabs.on_new.append(self._on_tab)
         self._undo.callback(self._tabs.on_new.remove, self._on_tab)
@@ -194,6 +193,12 @@ class Guard:
     async def _decide(self, event: Message) -> None:
         url, frame_id = event["request"]["url"], event.get("frameId", "")
         request = {"requestId": event["requestId"]}
+        if "responseStatusCode" in event or "responseErrorReason" in event:
+            if is_speculation(event) and await self._owns(frame_id):
+                await self._send("Fetch.failRequest", {**request, "errorReason": "Aborted"})
+            else:
+                await self._send("Fetch.continueRequest", request)
+            return
         if frame_id in self._orphans:
             self._orphans.remove(frame_id)
             if self._is_our_middle_click(event["request"]["headers"].get("Referer")):

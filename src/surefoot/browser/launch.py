@@ -8,7 +8,7 @@ import logging
 import os
 import shutil
 import sys
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any, cast
@@ -45,6 +45,14 @@ _QUIET = (
     f"--autofill-server-url={_NOWHERE}",  # is told the shape of every form
     f"--component-updater=url-source={_NOWHERE}",
     f"--gaia-url={_NOWHERE}",  # the browser's own Google account; signing in on a page still works
+)
+_FEATURES = (
+    # No guard sees what a page's speculation rules prefetch, so the queue for that gets no slots.
+    "PrefetchSchedulerTesting:kPrefetchSchedulerTestingActiveSetSizeLimitForBase/0"
+    "/kPrefetchSchedulerTestingActiveSetSizeLimitForBurst/0",
+    # Playwright's own, since Chromium heeds only the last --enable-features.
+    "CDPScreenshotNewSurface",
+    "SkipListAccountsWithoutGaiaCookies",
 )
 _QUIET_PROFILE = {
     "profile": {"password_manager_leak_detection": False},  # asks Google about each typed password
@@ -127,7 +135,7 @@ class LocalOptions(BrowserProvider):
             "chromium_sandbox": not is_root,  # Chromium refuses to start with one as root
             "handle_sigint": False,  # Ctrl+C cancels the task first; we close the browser after
             **self.launch_options,
-            "args": [*_QUIET, *features.switches(), *self.launch_options.get("args", ())],
+            "args": _switches(self.launch_options.get("args", ())),
         }
         if not options.keys() & {"executable_path", "channel"}:
             if path := find_browser():
@@ -183,6 +191,12 @@ class LocalOptions(BrowserProvider):
                 "namespaces allowed, or leave out chromium_sandbox."
             )
         return f"The browser did not start: {cause_of(error)}"
+
+
+def _switches(own: Sequence[str]) -> list[str]:
+    enable = "--enable-features="
+    wanted = [switch.removeprefix(enable) for switch in own if switch.startswith(enable)]
+    return [*_QUIET, *features.switches(), *own, enable + ",".join([*wanted, *_FEATURES])]
 
 
 def _quieten_if_new(profile: Path) -> None:

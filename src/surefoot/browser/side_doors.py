@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from functools import cache
+from pathlib import Path
+
 from surefoot.browser.relay import Message
 from surefoot.safety.sites import SitePolicy
 
@@ -13,10 +16,13 @@ def side_doors(policy: SitePolicy) -> list[tuple[str, Message]]:
     """What to send to each of the run's pages, frames and workers."""
     if policy.allowed is None:
         return []
-    # A service worker left by an earlier visit would answer for its site, unpaused.
+    disarm = {"source": _disarming(), "worldName": "surefoot-guard", "runImmediately": True}
     commands: list[tuple[str, Message]] = [
         ("Network.enable", _NO_BUFFERS),
+        # A service worker left by an earlier visit would answer for its site, unpaused.
         ("Network.setBypassServiceWorker", {"bypass": True}),
+        ("Page.enable", {}),
+        ("Page.addScriptToEvaluateOnNewDocument", disarm),
     ]
     if not policy.strict:
         return commands
@@ -34,3 +40,24 @@ def side_doors(policy: SitePolicy) -> list[tuple[str, Message]]:
         ("Fetch.enable", {"patterns": [{"urlPattern": "none:"}]}),
         ("Target.setAutoAttach", {"autoAttach": True, "waitForDebuggerOnStart": True}),
     ]
+
+
+def paused_requests(policy: SitePolicy) -> list[Message]:
+    """The patterns of what the guard has to see."""
+    patterns: list[Message] = [{} if policy.strict else {"resourceType": "Document"}]
+    if policy.allowed is not None:  # the file that a Speculation-Rules header names
+        patterns.append({"resourceType": "Other", "requestStage": "Response"})
+    return patterns
+
+
+def is_speculation(response: Message) -> bool:
+    """Whether a paused response holds rules for prefetching, which need this content type."""
+    return any(
+        header["name"].lower() == "content-type" and "speculationrules" in header["value"].lower()
+        for header in response.get("responseHeaders", ())
+    )
+
+
+@cache
+def _disarming() -> str:
+    return (Path(__file__).parents[1] / "view/js/guard/speculation.js").read_text(encoding="utf-8")

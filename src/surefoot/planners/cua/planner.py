@@ -212,12 +212,13 @@ class CuaPlanner:
     def _ending(self, text: str) -> Action:
         if self._doubt:
             return Action(type=FINISH, success=False, message=self._doubt)
-        if endings.is_doubtful(text):
+        finish = next(each for each in self._vendor.functions if each.name == FINISH)
+        wants_output = "output" in finish.parameters["properties"]
+        if not (endings.reports_success(text) or (wants_output and endings.is_data(text))):
             self._doubt = text
             self._notes.append(endings.ASK_FOR_FINISH)
             raise InvalidReply(f"It made no call, and said: {self._redact(text)[:400]}")
-        finish = next(each for each in self._vendor.functions if each.name == FINISH)
-        return endings.finish_with(text, wants_output="output" in finish.parameters["properties"])
+        return endings.finish_with(text, wants_output=wants_output)
 
     async def _actions(self, calls: list[Call]) -> list[Action]:
         self._doubt = ""
