@@ -62,6 +62,18 @@ DONE = [
     ("type 'x' into the search box", "<input id=s type=search><input title=Town>", ["s=x"]),
     ("click Search and type 'x'", SEARCH, ["q=x"]),
     ("press Enter", "<form><input autofocus title=Code></form><kbd>Enter</kbd>", ["submit"]),
+    ("type 'x' into Search and press Return", SEARCH, ["q=x", "submit"]),
+    ("type 'x' into Search, press Ctrl+A, press Delete", SEARCH, ["q="]),
+    ("type 'x' into Search, press the Home key, press Delete in Search", SEARCH, ["q="]),
+    ("enter search 'x' and town 'y'", f"{SEARCH}<input id=t title=Town>", ["q=x", "t=y"]),
+    ("set Search to 3 and Country to Chile", SEARCH + COUNTRY, ["q=3", "c=Chile"]),
+    ("select the radio button for Express", DELIVERY, ["fast=true"]),
+    ("turn Offers on", "<label><input type=checkbox id=o>Offers</label>", ["o=true"]),
+    (
+        "enter 12 in Day",
+        "<input id=d title=Day onkeyup=\"value = value.replace(12, '1-2')\">",
+        ["d=12"],
+    ),
     ("press the Enter button", "<button id=e>Enter</button>", ["e"]),
     ("select chile from Country", COUNTRY, ["c=Chile"]),
     ("select Chile", COUNTRY + DELIVERY, ["c=Chile"]),
@@ -128,6 +140,10 @@ LEFT_ALONE = [
     ("type 'x'", "<input id=n autofocus>", "names no field"),
     ("select Norway from Country", COUNTRY, '"Norway (north)"'),
     ("press Enter", f"{SEARCH}<button id=e>Enter</button>", "may mean a key"),
+    ("press Delete", "<button id=d>Delete account</button>", "For the key"),
+    ("press Return", "<a id=r href=#>Return this item</a>", "For the key"),
+    ("press 5", SAVE, "For the key"),
+    ("press Delete on Save", SAVE, "nothing on the page fits"),
     ("click Save and go back", f"{SAVE}<button>Save and go back</button>", "runs on"),
     (
         "type 'x' into the search box",
@@ -218,6 +234,14 @@ async def test_the_model_takes_over_for_good_and_knows_what_is_left(run):
     assert happened == ["q=x", "send"]
     assert [step.decided_by for step in result.steps] == ["direct", "model", "model"]
     assert "Left to do: click Send; click Save" in model.prompts[0].text
+
+
+async def test_nothing_is_submitted_after_a_field_has_dropped_some_text(run):
+    result, happened = await run(
+        f"<input id=p title=PIN maxlength=4>{SAVE}", "enter 123456 in PIN, click Save"
+    )
+    assert (result.completed, happened) == (False, ["p=1234"])
+    assert 'holds "1234"' in result.message
 
 
 async def test_nothing_runs_after_a_failed_action(run):

@@ -36,6 +36,18 @@ async def test_closing_leaves_the_browser_and_its_tabs_as_they_were(endpoint, we
     assert "My mail" not in model.prompts[-1].text
 
 
+async def test_a_middle_clicks_tab_is_closed_and_the_owners_new_one_is_not(endpoint, web):
+    model = ScriptedModel([{"type": "click", "label": "Open", "button": "middle"}], finish())
+    async with Browser(CdpOptions(endpoint)) as browser:
+        before = open_tabs(endpoint)
+        page = await browser.goto(web.add("/", f"<a href={web.add('/popup', 'Popup')}>Open</a>"))
+        owner = await page.context.browser.new_browser_cdp_session()
+        own = await owner.send("Target.createTarget", {"url": web.add("/own", "Mine")})
+        assert (await browser.agent(model=model).execute("Follow the link on the page.")).completed
+        assert len(open_tabs(endpoint)) == len(before) + 3
+    assert open_tabs(endpoint).keys() == {*before, own["targetId"]}
+
+
 async def test_computer_use_on_a_dense_screen_with_no_emulation(endpoint, web):
     async with Browser(CdpOptions(endpoint)) as browser:
         page = await browser.goto(web.add("/", f"<style>button{{background:#f00}}</style>{BUTTON}"))

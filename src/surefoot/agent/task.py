@@ -22,7 +22,7 @@ class Task:
     """A task that runs in the background. `await task` gives its `AgentResult`."""
 
     def __init__(self, run: Run) -> None:
-        self._take(run.workspace.start.page)
+        self._take(run._workspace.start.page)
         self.id = run.id
         self._control = run.control
         self._debug = run.debug

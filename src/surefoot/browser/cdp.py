@@ -47,8 +47,7 @@ class CdpOptions(BrowserProvider):
 
             async def claim_popup(page: Page) -> None:
                 with suppress(PlaywrightError, BrowserError):
-                    opener = await page.opener()
-                    if opener and (opener in session.opened or (await Tab.of(opener)).holders):
+                    if page not in session.opened and await _is_ours(page, session):
                         session.claim(page)
 
             session.context.on("page", claim_popup)
@@ -60,6 +59,16 @@ class CdpOptions(BrowserProvider):
                     await asyncio.wait_for(
                         asyncio.gather(*closing, return_exceptions=True), LEAVING_S
                     )
+
+
+async def _is_ours(page: Page, session: Session) -> bool:
+    """Whether a new tab was opened by a task or by a tab of ours, and not by the owner."""
+    if opener := await page.opener():
+        return opener in session.opened or bool((await Tab.of(opener)).holders)
+    # A middle click leaves no opener. Its task takes the tab as soon as that is attached.
+    tab = await Tab.of(page)
+    await tab.title()
+    return bool(tab.holders)
 
 
 def check_connect_options(owner: str, options: Mapping[str, Any]) -> dict[str, Any]:

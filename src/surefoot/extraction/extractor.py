@@ -16,6 +16,7 @@ from surefoot.errors import ActionError
 from surefoot.extraction import merging
 from surefoot.extraction.parts import parts_of
 from surefoot.extraction.reader import Reader, fitted
+from surefoot.extraction.scrolling import read_scrolled
 from surefoot.models.chat import ChatModel
 from surefoot.models.config import ModelChoice
 from surefoot.models.meter import Meter
@@ -83,6 +84,8 @@ class Extractor:
         if not shortcut:
             self._model()  # before any page is turned
         listing = await read_listing(self.executor, next_page, max_pages)
+        if not (max_pages and listing.gaps):  # or scrolling might load what was to be left out
+            await read_scrolled(context, listing)
         data = shortcut(listing.pages) if shortcut else None
         if data is None:
             parts = [p for page in listing.pages for p in parts_of(page, context.viewer.notation)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from surefoot.planners.direct.phrases import match, spoken
+from surefoot.planners.direct.phrases import Target, match, spoken
 from surefoot.planners.direct.rules import RULES, Reading
 from surefoot.planners.direct.tokens import NotPlain, Token, Words, tokenize, written
 from surefoot.planners.direct.vocabulary import FILLERS
@@ -102,17 +102,16 @@ def _elliptic(words: Words, pieces: list[range]) -> dict[int, Words]:
     for piece in pieces:
         clause = words[piece.start : piece.stop]
         own = _read(clause)
-        if not own and verb and _types_into_field(_read([*verb, *clause])):
+        if not own and verb and _fills_a_field(_read([*verb, *clause])):
             borrowed[piece.start] = verb
         else:
-            verb = clause[:1] if _types_into_field(own) else ()
+            verb = clause[:1] if _fills_a_field(own) else ()
     return borrowed
 
 
-def _types_into_field(readings: tuple[Reading, ...]) -> bool:
-    return any(
-        r.target and r.action.type == "type" and r.action.arguments["text"] for r in readings
-    )
+def _fills_a_field(readings: tuple[Reading, ...]) -> bool:
+    named = (r for r in readings if r.target and r.target != Target())
+    return any(r.option or (r.action.type == "type" and r.action.arguments["text"]) for r in named)
 
 
 def _parses(clause: Words) -> Iterator[list[list[Reading]]]:

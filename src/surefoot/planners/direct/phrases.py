@@ -14,9 +14,10 @@ _NUMBER = r"[-+]?[$€£]?\d+(?:[.,:/-]\d+)*%?"
 _URL = r"[a-z][a-z\d+.-]*://\S+|about:blank"
 _HOST = r"(?:localhost|\d{1,3}(?:\.\d{1,3}){3}|(?:[\w-]+\.)+(?P<ending>[a-z]{2,}))"
 _ADDRESS = re.compile(rf"{_URL}|{_HOST}(?P<port>:\d+)?(?:[/?#]\S*)?", re.I)
+_CALLED = "labelled|labeled|called|named|titled|for|that_says|with_the_text|with_the_label"
 _PLACES = (
     "in|on|of|from the? <row> row|line",
-    "in|on|of|from the row|line for|of|with|containing <row>",
+    "in|on|of|from the row|line for|of|with|containing|that_contains|that_has|that_says <row>",
     "next_to|beside <row>",
     "in|on|inside|within|under the? <section> section|card|form|dialog|panel|group",
 )
@@ -158,7 +159,8 @@ def _named(words: Words, *, definite: bool) -> Iterator[Target]:
             elif definite and not rest and not vague:
                 yield Target(None, roles - {"clickable", "opener"})
         if roles := vocabulary.ROLES.get(spoken(words[:size])):
-            for found in match("called=labelled|labeled|called|named? <label>", words[size:]):
+            beside = "|next_to|beside" if "checkbox" in roles or "radio" in roles else ""
+            for found in match(f"called={_CALLED}{beside}? <label>", words[size:]):
                 name = label(found["label"])
                 # "the link Help", but not "Link account".
                 if name and (found["called"] or is_set_off(words[size - 1], found["label"][0])):

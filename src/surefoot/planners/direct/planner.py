@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import re
 from typing import TYPE_CHECKING
 
 from surefoot.placeholders import fill
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from surefoot.actions.context import ActionContext
     from surefoot.actions.outcome import Outcome
 
+_HELD = re.compile(r'ok, the field now holds "((?:[^"\\]|\\.)*)"')
 _EXAMPLE = "Plain commands look like this: type 'kettle' into Search, then click the Go button."
 
 
@@ -62,11 +65,21 @@ class DirectPlanner:
             return
         (outcome,) = step.outcomes
         # A drag that moved nothing may have been a drawing stroke, which only a model can see.
-        if not outcome.success or outcome.message.endswith("nothing on the page moved"):
+        idle = outcome.message.endswith("nothing on the page moved")
+        if not outcome.success or idle or self._lost_text(outcome):
             self._leave(f"{quote(step.plan.output.next_goal)} failed: {outcome.message}")
         elif not self._on_alert:
             self._done, self._last = self._done + 1, outcome
             self._messages.append(outcome.message)
+
+    def _lost_text(self, outcome: Outcome) -> bool:
+        """A mask may add to what was typed, but a field that drops some holds another value."""
+        held = _HELD.search(outcome.message) if outcome.action.type == "type" else None
+        if not held or held[1].endswith("…"):
+            return False
+        typed = fill(outcome.action.arguments["text"], self._context.variables)
+        shown = iter(json.loads(f'"{held[1]}"').casefold())
+        return not all(each in shown for each in typed.casefold() if each.isalnum())
 
     def note(self, text: str) -> None:
         """Advice is for models."""
@@ -97,6 +110,10 @@ class DirectPlanner:
         action = fit.action
         if action.type == "dialog":
             raise Unclear("no alert, confirm or prompt is open.")
+        if fit.reading.loose_key and not self._is_at_the_keyboard(action.arguments["keys"]):
+            raise Unclear(
+                'nothing on the page has that label. For the key, write "press the ... key".'
+            )
         if action.type == "navigate":
             url = fill(action.arguments["url"], self._context.variables).strip()
             if not is_address(url):
@@ -104,6 +121,13 @@ class DirectPlanner:
         if action.type == "type" and not fit.element:
             return Action(type="type", ref=await self._focused_field(), **action.arguments)
         return action
+
+    def _is_at_the_keyboard(self, key: str) -> bool:
+        """Whether the command before shows that a key is meant, and not a button."""
+        before = self._last.action if self._last else None
+        if before and before.type == "type":  # "type 'DELETE', press Delete" confirms something
+            return key == "Enter" or key.startswith("Arrow")
+        return bool(before and before.type == "press" and before.arguments["keys"] != "Enter")
 
     async def _check_doubts(self, matcher: Matcher) -> None:
         """Nothing starts while any command may be a condition, a description or a question."""

@@ -10,10 +10,17 @@ from surefoot.actions.looking import MAX_WAIT_MS
 from surefoot.planners.direct import phrases
 from surefoot.planners.direct.phrases import Label, Target, spoken
 from surefoot.planners.direct.tokens import Words
-from surefoot.planners.direct.vocabulary import CHOICES, DROPDOWNS, FIELDS, TICKABLE
+from surefoot.planners.direct.vocabulary import (
+    CHOICES,
+    DROPDOWNS,
+    FIELDS,
+    KEYS_LIKE_LABELS,
+    TICKABLE,
+)
 from surefoot.results import Action
 
 TEXT_WAIT_MS = 15_000
+_BEFORE_A_VALUE = ("in", "into", "to", "as", "for", "with", "the", "text", "word", "value")
 
 
 @dataclass(frozen=True)
@@ -26,6 +33,7 @@ class Reading:
     needs: frozenset[str] | None = None  # the roles that this action can work
     takes_text: bool = False  # plain text will do as a target
     option: Label | None = None  # what the target, a dropdown, must offer
+    loose_key: bool = False  # "press Delete" may mean a button that goes by another label
 
     @property
     def doubtful(self) -> bool:
@@ -79,6 +87,12 @@ def _type(value: Words, target: Words = ()) -> Readings:
         yield from _on(target, action, FIELDS) if target else [Reading(action, needs=FIELDS)]
 
 
+def _type_after_label(target: Words, value: Words) -> Readings:
+    """As in "enter the username 'ada'", where only quotes or braces show where the label ends."""
+    if value[0].kind in ("quoted", "placeholder") and target[-1].word not in _BEFORE_A_VALUE:
+        yield from _type(value, target)
+
+
 def _clear(target: Words) -> Readings:
     return _on(target, Action(type="type", text=""), FIELDS)
 
@@ -118,14 +132,19 @@ def _pick(target: Words) -> Readings:
         yield Reading(action, Target(), needs=DROPDOWNS, option=option)
 
 
-def _press(keys: Words, target: Words = ()) -> Readings:
+def _press(keys: Words, key: Words, target: Words = ()) -> Readings:
     if chord := phrases.keys(keys):
         action = Action(type="press", keys=chord)
-        yield from _on(target, action) if target else [Reading(action)]
+        name = "".join(token.text for token in keys).lower()
+        loose = not key and (len(name) == 1 or name in KEYS_LIKE_LABELS)
+        if target:
+            yield from _on(target, action, FIELDS if loose else None)
+        else:
+            yield Reading(action, loose_key=loose)
 
 
 def _scroll(direction: Words, target: Words = ()) -> Readings:
-    action = Action(type="scroll", direction=direction[0].word)
+    action = Action(type="scroll", direction=direction[0].word.replace("end", "bottom"))
     if spoken(target) in ("", "page", "the page"):
         yield Reading(action)
     else:
@@ -181,10 +200,14 @@ def _answer(value: Words) -> Readings:
 _TYPE = "type|type_in|enter|input|write|put|fill|fill_in"
 _SELECT = "select|choose|pick"
 _DIALOG = "the? dialog|alert|prompt|confirm|confirmation|confirm_dialog|confirmation_dialog"
+_IS_THERE = "is_visible|is_shown|is_displayed|is_present"
 _TEXT = "announced=the_text|text|the_message|the_words?"
 
 RULES: tuple[tuple[str, Meaning], ...] = (
-    ("go_to|goto|navigate_to|browse_to|open|visit|load <url>", _navigate),
+    (
+        "go_to|goto|navigate_to|browse_to|open|visit|load the? url|page|site|website? <url>",
+        _navigate,
+    ),
     ("go|navigate back a_page|one_page|to_the_previous_page?", _always("back")),
     ("go|navigate forward a_page|one_page?", _always("forward")),
     ("reload|refresh the_page|this_page|page?", _always("reload")),
@@ -192,11 +215,13 @@ RULES: tuple[tuple[str, Meaning], ...] = (
     ("<place> , click|click_on|tap|press <target>", _click_in),
     ("double-click|double_click|doubleclick <target>", _click(count=2)),
     ("right-click|right_click <target>", _click(button="right")),
-    ("hover|hover_over|hover_on|mouse_over <target>", _hover),
+    ("hover|mouse_over the_mouse? over|on? <target>", _hover),
+    ("move the? mouse|cursor|pointer over|to|onto <target>", _hover),
     ("drag|drag_and_drop <target> to|onto|into|on_to <to>", _drag),
     (f"{_TYPE} <value> into|in|in_to|as|for <target>", _type),
     (f"in|into <target> ,? {_TYPE} <value>", _type),
     ("type|type_in|enter <value>", _type),
+    ("type|enter|fill|fill_in <target> <value>", _type_after_label),
     ("fill|fill_in|fill_out <target> with <value>", _type),
     ("set|change <target> to <value>", _type),
     ("set|change <target> to <value>", _select),
@@ -205,21 +230,27 @@ RULES: tuple[tuple[str, Meaning], ...] = (
     (f"{_SELECT} <value> in|as|for|under <target>", _select),
     (f"in|from <target> ,? {_SELECT} <value>", _select),
     (f"{_SELECT} <target>", _pick),
-    ("check|tick|turn_on|switch_on|enable <target>", _check(True)),
-    ("uncheck|untick|deselect|unselect|turn_off|switch_off|disable <target>", _check(False)),
-    ("press|hit the? <keys> key?", _press),
-    ("press|hit the? <keys> key? in|on <target>", _press),
-    ("scroll the_page? direction=up|down|left|right the_page|a_page?", _scroll),
+    ("check|check_off|tick|turn_on|switch_on|enable <target>", _check(True)),
+    (
+        "uncheck|un-check|untick|deselect|unselect|turn_off|switch_off|disable <target>",
+        _check(False),
+    ),
+    ("turn|switch <target> on", _check(True)),
+    ("turn|switch <target> off", _check(False)),
+    ("press|hit the? <keys> key=key?", _press),
+    ("press|hit the? key=key <keys>", _press),
+    ("press|hit the? <keys> key=key? in|on <target>", _press),
+    ("scroll the_page? direction=up|down|left|right the_page|a_page|a_bit|a_little?", _scroll),
     ("scroll direction=up|down|left|right in|inside <target>", _scroll),
-    ("scroll up|down|back|back_up? to the? direction=top|bottom", _scroll),
-    ("scroll up|down|back|back_up? to the? direction=top|bottom of <target>", _scroll),
+    ("scroll up|down|back|back_up? to the? direction=top|bottom|end", _scroll),
+    ("scroll up|down|back|back_up? to the? direction=top|bottom|end of <target>", _scroll),
     ("scroll up|down? to <target>", _scroll_to),
     ("upload|attach the_file|file? <file>", _upload),
     ("upload|attach the_file|file? <file> to|into|in|as|using|via|with <target>", _upload),
     (f"wait for {_TEXT} <text> to_appear|to_show|to_show_up|to_be_visible?", _wait_for),
     ("wait for the <text> message|text|message_to_appear|text_to_appear", _wait_for),
-    (f"wait until|till {_TEXT} <text> appears|shows|shows_up|is_visible|is_shown", _wait_for),
-    (f"wait until|till you_see {_TEXT} <text>", _wait_for),
+    (f"wait until|till {_TEXT} <text> appears|shows|shows_up|{_IS_THERE}", _wait_for),
+    (f"wait until|till you_see|the_page_shows|the_page_says {_TEXT} <text>", _wait_for),
     ("wait for? <amount> unit=seconds|second|secs|sec|s|milliseconds|ms", _wait),
     (f"accept|confirm {_DIALOG}", _always("dialog", accept=True)),
     (f"dismiss|cancel {_DIALOG}", _always("dialog", accept=False)),

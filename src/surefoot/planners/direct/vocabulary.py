@@ -15,7 +15,7 @@ TEXT = _words("text heading")
 CONTAINERS = _words("scrollable listbox")
 
 _ROLE_WORDS = {
-    "button": _words("button clickable"),
+    "button|btn": _words("button clickable"),
     "link": _words("link clickable"),
     "icon": _words("button link clickable"),
     "field|input|input field": FIELDS | {"listbox", "file"},
@@ -91,3 +91,5 @@ KEYS = {
     "del": "Delete",
     "spacebar": "Space",
 }
+# Keys whose names, like any single character, are as likely to be meant as a button's label.
+KEYS_LIKE_LABELS = _words("delete insert home end return up down left right")
