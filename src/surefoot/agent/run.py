@@ -48,14 +48,14 @@ _STATUS = {"done": TaskStatus.COMPLETED, "cancelled": TaskStatus.CANCELLED}
 def prepare(given: Mapping[str, Any]) -> AgentOptions:
     """Check an agent's options, and import its model's SDK while the browser gets ready."""
     options = check_options(given)
-    registry_for(options, Finisher({}).actions)
+    registry = registry_for(options, Finisher({}).actions)
     check_servers(options.get("mcp_servers", ()))
     Vault(options.get("secrets"))
     SitePolicy(options.get("allowed_domains"))
     # A fault in the environment's model counts only if no agent names another.
     with suppress(*(() if "model" in options else (UsageError,))):
         if choice := _resolve(options):
-            choice.preload()
+            choice.preload(*(spec.schema for spec in registry))
     return options
 
 

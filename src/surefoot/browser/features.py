@@ -6,8 +6,12 @@ import re
 from functools import cache
 from importlib.resources import files
 
-# Each window, headless too, loads two hidden pages for its address bar: most of a second of CPU.
-UNWANTED = ("WebUIOmniboxPopup", "WebUIOmniboxAimPopup")
+UNWANTED = (
+    # Each window, headless too, loads two hidden pages for its address bar: most of a second.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "RenderDocument",  # builds the frame anew for each page of the same site
+)
 
 
 @cache

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _IMPORTING = threading.Lock()
 
 # What a first request would otherwise import, on the event loop.
-_COMMON_MODULES = ("surefoot.models.connection", "anyio.abc")
+_COMMON_MODULES = ("surefoot.models.connection", "anyio._backends._asyncio")
 _CHAT_MODULES = ("pydantic_ai.models.openai", "openai.resources.chat")
 _MODULES = {
     "openai": ("pydantic_ai.models.openai", "openai.resources.responses"),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import TYPE_CHECKING
@@ -78,10 +78,12 @@ class ModelChoice:
     def self_hosted(self) -> bool:
         return self.provider in ("ollama", "compatible")
 
-    def preload(self) -> None:
+    def preload(self, *chores: Callable[[], object]) -> None:
         """Start importing the SDK in a thread. A fault there shows again at the first request."""
         loader = ThreadPoolExecutor(1, "surefoot-preload")
         loader.submit(clients.build, self)
+        for chore in chores:
+            loader.submit(chore)
         loader.shutdown(wait=False)
 
     def priced(self) -> bool:

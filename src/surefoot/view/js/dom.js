@@ -215,11 +215,14 @@ function matchesSafely(element, selector) {
  * @param {EventTarget} target @param {string} kind @param {number} [detail] */
 function askPage(target, kind, detail) {
   pageAnswer = "";
-  target.dispatchEvent(new CustomEvent(`surefoot:${kind}?`, { composed: true, detail }));
+  // Making an event costs as much as sending it, and a walk asks about most elements.
+  const again = kind === "listeners" && listenerQuestion;
+  target.dispatchEvent(again || new CustomEvent(`surefoot:${kind}?`, { composed: true, detail }));
   return pageAnswer;
 }
 
 let pageAnswer = "";
+const listenerQuestion = new Event("surefoot:listeners?", { composed: true });
 
 /** @param {Event} event */
 function onPageAnswer(event) {

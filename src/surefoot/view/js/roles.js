@@ -200,10 +200,10 @@ function namesAField(walk, element) {
   if (!element.id) return false;
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
   if (!walk.captions.has(root)) {
-    const fields = root.querySelectorAll(
-      ":is(input, textarea, select, [role=combobox], [role=radiogroup])[aria-labelledby]",
+    const fields = [...root.querySelectorAll("[aria-labelledby]")].filter((field) =>
+      field.matches("input, textarea, select, [role=combobox], [role=radiogroup]"),
     );
-    const ids = [...fields].flatMap((field) => attribute(field, "aria-labelledby").split(/\s+/));
+    const ids = fields.flatMap((field) => attribute(field, "aria-labelledby").split(/\s+/));
     walk.captions.set(root, new Set(ids));
   }
   return !!walk.captions.get(root)?.has(element.id);

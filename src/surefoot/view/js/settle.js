@@ -22,6 +22,14 @@ function watchChanges() {
   });
 }
 
+/** The frame after the load event need not be waited for again, once it has been drawn. */
+function onLoad() {
+  requestAnimationFrame(() => {
+    watchChanges();
+    stirred = false;
+  });
+}
+
 /** Tell both worlds of input that has no trusted event. */
 function noteInput() {
   watchChanges();

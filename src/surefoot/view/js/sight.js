@@ -50,7 +50,7 @@ function pageSight() {
     [reach.left, reach.right] = [0, innerWidth];
   const region = { reach, screen, offset: 0, scroller: null };
   const scheme =
-    style.colorScheme + (document.querySelector("meta[name=color-scheme]")?.outerHTML ?? "");
+    style.colorScheme + (document.head?.querySelector("meta[name=color-scheme]")?.outerHTML ?? "");
   const dark =
     /dark/.test(scheme) &&
     (!/light/.test(scheme) || matchMedia("(prefers-color-scheme: dark)").matches);
@@ -108,8 +108,18 @@ function distanceIn(rect, { screen, offset }) {
 function sightOf(element, style, display, rect, outer, order, wheeled) {
   const { position, filter, opacity } = style;
   const visible = style.visibility === "visible";
+  // Spelled out, since a spread is several times slower in a page's first walks.
   const sight = {
-    ...outer,
+    region: outer.region,
+    absolute: outer.absolute,
+    fixed: outer.fixed,
+    opacity: outer.opacity,
+    layer: outer.layer,
+    stack: outer.stack,
+    stacker: outer.stacker,
+    backdrop: outer.backdrop,
+    floats: outer.floats,
+    stencil: outer.stencil,
     style,
     display,
     position,

@@ -21,3 +21,4 @@ async function callObserver(name, json) {
 }
 
 listenToPage();
+addEventListener("load", onLoad);

@@ -10,8 +10,6 @@
 
 const START_UP = 8000; // so long, a blank page with scripts is taken for an application that starts
 const MAX_ELEMENTS = 500000;
-const WHOLE_PAGE_TOKENS = 3000; // these two as in budget.py
-const WINDOW_TOKENS = 1700;
 const MAX_FOUND = 20;
 const NEGATION = /(\bnot|n['’]t|\bnever|\bcannot|\b(failed|unable) to) (be |been |yet )*$/;
 
@@ -74,10 +72,8 @@ function walkOf(walk) {
 /** Near the viewport first, so that a huge page costs no more than a small one.
  * @param {number} count of the page's elements */
 function walkForView(count) {
-  const huge = count > 2500 && document.documentElement.scrollHeight > 15 * innerHeight;
-  const limit = huge ? WINDOW_TOKENS * 0.7 : WHOLE_PAGE_TOKENS;
-  const near = walkOf(new Walk({ near: true, limit }));
-  if (!near.walk.skipped.length || near.walk.tokens >= limit) return near;
+  const near = walkOf(new Walk({ near: true, limit: WHOLE_PAGE_TOKENS, count }));
+  if (!near.walk.skipped.length || near.walk.tokens >= near.walk.limit) return near;
   try {
     return walkOf(new Walk({ limit: WHOLE_PAGE_TOKENS }));
   } catch (error) {

@@ -23,6 +23,9 @@
  * @property {"hover" | "draggable"} [trait]
  */
 
+const WHOLE_PAGE_TOKENS = 3000; // these three as in budget.py
+const WINDOW_TOKENS = 1700;
+const TOKEN = /[A-Za-z]{1,9}|\d{1,3}|[^\p{L}\p{N}\s]{1,2}|[\p{L}\p{N}]/gu;
 const MAX_DEPTH = 800;
 const BAND = 256; // paints are indexed by bands of this height
 const UNRENDERED = /^(head|script|style|template|noscript|defs|title|desc|symbol|datalist)$/;
@@ -58,10 +61,12 @@ class Walk {
   height = innerHeight;
   hoverHosts = hoverSelector();
 
-  /** @param {{near?: boolean, limit?: number}} extent with `near`, only what is near the viewport
-   * and what follows it until `limit` tokens are reached; without, give up there */
-  constructor({ near = false, limit = Infinity } = {}) {
+  /** @param {{near?: boolean, limit?: number, count?: number}} extent with `near`, only what is near
+   * the viewport and what follows it until `limit` tokens are reached; without, give up there.
+   * With the `count` of the page's elements, a page that will be cut anyway gets a lower limit. */
+  constructor({ near = false, limit = Infinity, count = 0 } = {}) {
     this.near = near;
+    this.count = count;
     this.limit = limit;
     const sight = pageSight();
     /** @type {Box} */
@@ -176,9 +181,12 @@ class Walk {
     const box = depth < MAX_DEPTH ? this.open(element, parent) : null;
     this.boxes.set(element, box);
     if (!box) return null;
-    if (box.shown && box.role)
-      this.tokens += 5 + attribute(element, "aria-label").slice(0, 80).length / 8;
-    else if (box.sight.display === "table-cell") this.tokens++;
+    if (box.shown && box.role) {
+      const label = attribute(element, "aria-label");
+      this.tokens += 5 + (label && !element.textContent ? tokensIn(label.slice(0, 80)) : 0);
+    } else if (box.sight.display === "table-cell" || box.sight.display === "list-item") {
+      this.tokens++;
+    }
     if (this.tokens > this.limit && !this.near) throw new TooLong();
     if (box.shown) this.notePaint(box);
     const { style, rect, display } = box.sight;
@@ -214,13 +222,24 @@ class Walk {
     const { region, floats } = parent.sight;
     const rect = element.getBoundingClientRect();
     const distance = distanceIn(rect, region);
+    if (this.count && this.tokens >= WINDOW_TOKENS && rect.height) this.foresee(rect, region);
     // A pop-up comes late in the document, when the page behind it has used the tokens up.
-    const ahead = this.tokens < this.limit ? Infinity : this.height * (floats ? 2 : 0.5);
+    const popUp = floats && (this.veils.length > 0 || !!this.modal);
+    const ahead = this.tokens < this.limit ? Infinity : this.height * (popUp ? 2 : 0.5);
     const behind = -this.height / 2;
     if (!rect.height || (distance > behind && distance < ahead)) return false;
     if (this.onScreen.has(element)) return false;
     const overflow = distance < 0 && distance > -1e5 ? element.scrollHeight - rect.height : 0;
     return distance > 0 || distance + overflow <= behind;
+  }
+
+  /** Stop at a window's worth if both the elements and the height still to come say that the whole
+   * cannot fit. @param {Rect} next @param {Region} region */
+  foresee(next, { reach, screen }) {
+    const walked = next.top - Math.max(reach.top, screen.top - this.height / 2);
+    const heights = (reach.bottom - reach.top) / Math.max(walked, this.height);
+    const whole = this.tokens * Math.min(heights, this.count / this.boxes.size);
+    if (whole > WHOLE_PAGE_TOKENS * 1.1) this.limit = WINDOW_TOKENS;
   }
 
   /** @param {Text} node @param {Box} parent @returns {Piece | null} */
@@ -238,7 +257,7 @@ class Walk {
     const fits = rect.bottom < region.reach.bottom + 8 && rect.right < region.reach.right + 8;
     const whole = fits || (data.length <= MAX_NAME && hasEllipsis(parent));
     const text = whole ? data : unclipped(node, region.reach);
-    this.tokens += text.length > 200 ? squeeze(text).length / 7 : Math.ceil(text.trim().length / 8);
+    this.tokens += tokensIn(text);
     return { node, text, rect, parent };
   }
 
@@ -327,6 +346,11 @@ class Walk {
       hasPaintedPseudo(element, ink)
     );
   }
+}
+
+/** @param {string} text */
+function tokensIn(text) {
+  return text.slice(0, 20000).match(TOKEN)?.length ?? 0;
 }
 
 /** The page and a stacking context paint their backgrounds under all that is in them.
