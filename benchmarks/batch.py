@@ -95,7 +95,7 @@ async def with_surefoot(app: apps.App, rows: list[Row], workers: int) -> Json:
 
 
 async def with_script(app: apps.App, rows: list[Row], workers: int) -> float:
-    """It shares one context among its tabs, and keeps no journal."""
+    """Each worker has a context, which is never cleaned. It keeps no journal."""
     ends = []
 
     async def work(page: Page, queue: Iterator[Row]) -> None:
@@ -114,13 +114,15 @@ async def with_script(app: apps.App, rows: list[Row], workers: int) -> float:
         browser = await playwright.chromium.launch(
             executable_path=find_browser(), args=CHROMIUM_ARGS
         )
-        context = await browser.new_context()
-        pages = [await context.new_page() for _ in range(workers)]
-        await pages[0].goto(app.url + ADD)
-        await pages[0].fill("#id_username", "admin")
-        await pages[0].fill("#id_password", "admin-pass")
-        await pages[0].click("[type=submit]")
-        await pages[0].wait_for_selector("#id_name")
+        login = await browser.new_page()
+        await login.goto(app.url + ADD)
+        await login.fill("#id_username", "admin")
+        await login.fill("#id_password", "admin-pass")
+        await login.click("[type=submit]")
+        await login.wait_for_selector("#id_name")
+        state = await login.context.storage_state()
+        await login.close()
+        pages = [await browser.new_page(storage_state=state) for _ in range(workers)]
         queue = iter(rows)
         await asyncio.gather(*(work(page, queue) for page in pages))
         await browser.close()

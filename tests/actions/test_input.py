@@ -1,3 +1,5 @@
+import pytest
+
 from surefoot.actions import keyboard
 from surefoot.actions.keyboard import chords
 
@@ -6,12 +8,31 @@ async def test_typing_reports_what_the_field_made_of_it(hands_on):
     hands = await hands_on("""<input aria-label=Short maxlength=3><input aria-label=Fixed readonly>
         <input aria-label=Deaf onkeydown="return false"><input aria-label=Day type=date>
         <input aria-label=Full value=old><button onclick=did(1)>Pay</button>""")
-    assert 'now holds "abc"' in (await hands.do("type", "Short", text="abcdef")).message
+    assert 'now holds "abc"' in (await hands.attempt("type", "Short", text="abcdef")).message
     for name in ("Fixed", "Deaf", "Day", "Pay"):
         assert not (await hands.attempt("type", name, text="9 March")).success
     await hands.do("type", "Full", text="")
     assert "old" not in await hands.look()
     assert await hands.log() == []
+
+
+@pytest.mark.parametrize(
+    ("field", "text", "kept"),
+    [
+        ("maxlength=3", "abcdef", False),
+        ("type=number", "1,50", False),
+        ("oninput=\"value = value.replace(/\\D/g, '')\"", "-5", False),
+        ("oninput=\"value = value.replace(/\\D/g, '')\"", "555-1234", True),
+        ('oninput="value = value.toUpperCase()"', "ab12", True),
+    ],
+)
+async def test_a_value_that_lost_something_is_not_submitted(hands_on, field, text, kept):
+    hands = await hands_on(
+        f"<form onsubmit='did(1); return false'><input aria-label=Value {field}></form>"
+    )
+    outcome = await hands.attempt("type", "Value", text=text, submit=True)
+    assert "now holds" in outcome.message
+    assert (outcome.success, await hands.log()) == (kept, [1] * kept)
 
 
 async def test_a_line_break_does_not_send(hands_on):

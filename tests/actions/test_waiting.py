@@ -58,7 +58,9 @@ async def test_a_popup_that_closes_hands_back_to_its_opener(hands_on, web):
     hands = await hands_on("<button onclick=\"window.open('/pop')\">Sign in</button>")
     await hands.do("click", "Sign in")
     assert (await hands.look()).startswith("Tabs: 1 ")
+    allow = hands.viewer.element(hands.ref("Allow"))
     await hands.do("click", "Allow")
+    assert not allow.document.alive  # or it would be waited for until the deadline
     assert '"Sign in"' in await hands.look()
     assert await hands.log() == ["yes"]
 

@@ -106,8 +106,20 @@ async def _read_back(ctx: ActionContext, document: Document, typed: str, field: 
         if now["text"] == field["before"] and _letters(now["text"]) != _letters(typed):
             still = "" if now["secret"] else f", and holds {held}"
             raise ActionError(f"the field refused the text{still}")
-        return "the field changed the text" if now["secret"] else f"the field now holds {held}"
+        note = "the field changed the text" if now["secret"] else f"the field now holds {held}"
+        if field.get("selected") and _lost_some(typed, now["text"]):
+            # So that nothing submits the wrong value before somebody has looked at it.
+            raise ActionError(f"not all of the text was kept; {note}")
+        return note
     return ""
+
+
+def _lost_some(typed: str, held: str) -> bool:
+    """A mask may add to a text and move its punctuation, but 1,50 is not 150."""
+    rest = iter(_letters(held))
+    return not all(letter in rest for letter in _letters(typed)) or bool(
+        held.isdigit() and re.fullmatch(r"-\d+|-?\d*[.,]\d+", typed.strip())
+    )
 
 
 def _letters(text: str) -> str:

@@ -66,7 +66,7 @@ class Tab:
         self._connection = Connection(self, session)
         self._frames: dict[Frame, Connection] = {}
         page.on("crash", lambda _: self._on_crash())
-        page.on("close", lambda _: self.wake())
+        page.on("close", lambda _: self._on_close())
         page.on("framenavigated", lambda _: self.wake())
 
     @staticmethod
@@ -237,6 +237,10 @@ class Tab:
     def on_dialog_closed(self) -> None:
         self.dialog = None
         self.activity.touch()
+
+    def _on_close(self) -> None:
+        for connection in (self._connection, *self._frames.values()):
+            connection.close()
 
     def _on_crash(self) -> None:
         self._crashed = True
