@@ -236,12 +236,14 @@ async def test_the_model_takes_over_for_good_and_knows_what_is_left(run):
     assert "Left to do: click Send; click Save" in model.prompts[0].text
 
 
-async def test_nothing_is_submitted_after_a_field_has_dropped_some_text(run):
-    result, happened = await run(
-        f"<input id=p title=PIN maxlength=4>{SAVE}", "enter 123456 in PIN, click Save"
-    )
-    assert (result.completed, happened) == (False, ["p=1234"])
-    assert 'holds "1234"' in result.message
+@pytest.mark.parametrize(
+    ("kind", "typed", "held"), [("maxlength=4", "123456", "1234"), ("type=number", "1,50", "150")]
+)
+async def test_nothing_is_submitted_after_a_field_has_dropped_some_text(run, kind, typed, held):
+    html = f"<input id=n title=Amount {kind}>{SAVE}"
+    result, happened = await run(html, f"enter {typed} in Amount, click Save")
+    assert (result.completed, happened) == (False, [f"n={held}"])
+    assert f'holds "{held}"' in result.message
 
 
 async def test_nothing_runs_after_a_failed_action(run):

@@ -97,6 +97,14 @@ async def test_a_recording_holds_no_secret(visit, web):
     assert result.completed and "{password}" in recorded and not leaks(recorded)
 
 
+async def test_a_secret_over_several_cells_and_lines_reaches_no_model(visit):
+    page = await visit("<table><tr><td>Zq7x<td>Kv9W<td>m3pJ</table><p>Zq7xKv<br>9Wm3pJ")
+    secrets, model = {"key": "Zq7xKv9Wm3pJ"}, ScriptedModel({"answer": "None."})
+    _, prompts = await attempt(page, secrets=secrets)
+    await Page(page, model=model, secrets=secrets).extract("What is shown?")
+    assert not leaks(prompts[0].text, model.prompts[0].text)
+
+
 async def test_observe_and_extract_hide_it_too(visit):
     model = ScriptedModel(finish(), repeat=True)
     page = Page(await visit(ECHOES), model=model, secrets=SECRETS)

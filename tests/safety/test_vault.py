@@ -1,6 +1,7 @@
 import base64
 import html
 import json
+import unicodedata
 from urllib.parse import quote, quote_plus
 
 import pyotp
@@ -30,6 +31,9 @@ ENCODINGS = {
     "base64 in a url": lambda value: quote(base64.b64encode(value.encode())),
     "base64url": lambda value: base64.urlsafe_b64encode(value.encode()).decode(),
     "hex": lambda value: value.encode().hex(),
+    "decomposed": lambda value: unicodedata.normalize("NFD", value),
+    "wrong charset": lambda value: value.encode().decode("cp1252", "replace"),
+    "question marks": lambda value: value.encode("ascii", "replace").decode(),
     "other spaces": lambda value: value.replace(" ", "\n\xa0"),
 }
 
@@ -57,6 +61,7 @@ def test_base64_is_found_inside_a_longer_message(user):
         ("4111111111111111", "4111 1111-1111 1111", "{s}"),
         ("Zq7x/Wm3p<Jt5", "Zq7x_Wm3p_Jt5.txt", "{s}.txt"),
         ("4821", "4 8 2 1", "{s}"),
+        ("4821", "| 4 | 8 | 2 | 1 |", "| {s} |"),
         ("123", "CVC 123, order 41234", "CVC {s}, order 41234"),
         ("+++", "a +++ b", "a {s} b"),
     ],

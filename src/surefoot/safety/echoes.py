@@ -10,6 +10,7 @@ import base64
 import html
 import json
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -30,8 +31,8 @@ _ESCAPE = re.compile(
       | (?-i:\\ud[89abAB]\w\w\\u[dD]\w{3} | \\u\w{4} | \\x[0-9a-fA-F]{2} | \\[\\/"'bfnrt])""",
     re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
-# What pages add or drop between characters. A form sends a space as "+".
-_SEPARATORS = re.compile(r"[\s+_\-\x00-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]+")
+# What pages add or drop between characters. A form sends a space as "+"; a view parts cells by "|".
+_SEPARATORS = re.compile(r"[\s+|_\-\x00-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]+")
 _NOT_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*~]')
 _CUT_AFTER = re.compile(r"(?:%\w?|&#?\w{0,8}|\\\w{0,4})?(?:…|\.\.\.)")  # maybe inside an escape
 _CUT_BEFORE = ("…", "...")
@@ -90,7 +91,7 @@ class Echoes:
     def __init__(self, value: str) -> None:
         self._value = value.strip()
         # Unescaping a text also unescapes what only looks like an escape in the value.
-        forms = {value, value.upper()}
+        forms = {value, value.upper(), *_garbled(value)}
         if len(file_name := _NOT_IN_FILE_NAMES.sub("", value)) >= TELLING:
             forms.add(file_name)
         spellings = {folded.text for form in forms for _, folded in Haystack(form).layers}
@@ -129,6 +130,19 @@ def _unescape(escape: str) -> str:
     with suppress(ValueError):
         return str(json.loads('"{}"'.format(escape.replace("\\x", "\\u00"))))
     return "'" if escape == "\\'" else escape
+
+
+def _garbled(value: str) -> Iterator[str]:
+    """What servers make of letters outside ASCII."""
+    yield from (unicodedata.normalize(form, value) for form in ("NFC", "NFD"))
+    yield from (
+        value.encode("utf-8", "replace").decode(code, "replace") for code in ("latin-1", "cp1252")
+    )
+    if sum(map(str.isascii, value)) >= TELLING:  # or too little is left to tell it by
+        yield value.encode("latin-1", "replace").decode("utf-8", "replace")
+        yield value.encode("ascii", "replace").decode()
+        yield value.encode("ascii", "ignore").decode()
+        yield unicodedata.normalize("NFD", value).encode("ascii", "ignore").decode()
 
 
 def _encodings(value: str) -> Iterator[str]:

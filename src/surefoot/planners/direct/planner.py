@@ -79,7 +79,8 @@ class DirectPlanner:
             return False
         typed = fill(outcome.action.arguments["text"], self._context.variables)
         shown = iter(json.loads(f'"{held[1]}"').casefold())
-        return not all(each in shown for each in typed.casefold() if each.isalnum())
+        marks = ".,-" if outcome.target and outcome.target.role == "spinbutton" else ""
+        return not all(c in shown for c in typed.casefold() if c.isalnum() or c in marks)
 
     def note(self, text: str) -> None:
         """Advice is for models."""
