@@ -33,7 +33,6 @@ ENCODINGS = {
     "hex": lambda value: value.encode().hex(),
     "decomposed": lambda value: unicodedata.normalize("NFD", value),
     "wrong charset": lambda value: value.encode().decode("cp1252", "replace"),
-    "question marks": lambda value: value.encode("ascii", "replace").decode(),
     "other spaces": lambda value: value.replace(" ", "\n\xa0"),
 }
 
@@ -60,6 +59,7 @@ def test_base64_is_found_inside_a_longer_message(user):
         ("hunter2-secret", "…cret and more", "…{s} and more"),
         ("4111111111111111", "4111 1111-1111 1111", "{s}"),
         ("Zq7x/Wm3p<Jt5", "Zq7x_Wm3p_Jt5.txt", "{s}.txt"),
+        ("Blåbær-syltetøy9", "Bl?b?r-syltet?y9", "{s}"),
         ("4821", "4 8 2 1", "{s}"),
         ("4821", "| 4 | 8 | 2 | 1 |", "| {s} |"),
         ("123", "CVC 123, order 41234", "CVC {s}, order 41234"),
