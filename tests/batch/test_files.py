@@ -63,13 +63,16 @@ def test_a_damaged_journal_is_refused_and_kept():
 
 
 def test_the_csv_is_for_excel_and_holds_no_formula():
-    results = [result(ROWS[0], output={"a": "é"}, message="+x;=y"), result(ROWS[1], output="\tz")]
+    results = [
+        result(ROWS[0], output={"a": "é"}, message="+x;=y\n=z"),
+        result(ROWS[1], output="\tz"),
+    ]
     Output(Path("out.csv"), ROWS).close(results)
     assert Path("out.csv").read_bytes().startswith(b"\xef\xbb\xbfname,Status (input),status,")
     with open("out.csv", encoding="utf-8-sig", newline="") as file:
         picked = ("name", "Status (input)", "output", "message")
         assert [[row[name] for name in picked] for row in csv.DictReader(file)] == [
-            ["Åse", "'=1+1", '{"a": "é"}', "'+x;'=y"],
+            ["Åse", "'=1+1", '{"a": "é"}', "'+x;'=y\n'=z"],
             ["-5", "' @x", "'\tz", ""],
         ]
 

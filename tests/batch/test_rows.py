@@ -1,5 +1,6 @@
-from datetime import datetime
+from datetime import datetime, time, timedelta
 from pathlib import Path
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
@@ -32,6 +33,8 @@ def variables(rows):
         "FIRST NAME;code\nHåkon;007\nHélène;1,50\n",
         " firstName \tCODE\nHåkon\t007\nHélène\t1,50\n",
         'First name, Code\nHåkon, 007\nHélène, "1,50"\n',
+        '"Best" members\n' + CLEAN,
+        "\ufeffFirst name;Code\nHåkon;007\n\ufeffFirst name;Code\nHélène;1,50\n",
         "sep=;\nMembers, by name\n;\n\nFirst name;Code;\nHåkon;007;\n;;\n\nHélène;1,50;\n",
         'Code,Town,First name\n007,"a;b\nc",Håkon\nCode,Town,First name\n"1,50",,Hélène\n',
     ],
@@ -41,11 +44,17 @@ def test_a_file_gives_the_same_rows_however_it_was_saved(content):
 
 
 @pytest.mark.parametrize(
-    "name, encoding", [("Иван Петров", "cp1251"), ("Łukasz Żółć", "cp1250"), ("£10", "cp1252")]
+    "name, encoding",
+    [
+        *[("Иван Петров", "cp1251"), ("Łukasz Żółć", "cp1250"), ("£10", "cp1252")],
+        *[("דוד כהן", "cp1255"), ("Jānis Bērziņš", "cp1257"), ("山田太郎", "cp932")],
+    ],
 )
-def test_other_code_pages(name, encoding):
-    content = f"name;email\r\n{name};a@example.com\r\n".encode(encoding)
-    assert variables(read(content, ["name"])) == [{"name": name}]
+def test_one_name_among_plain_ones_tells_the_code_page(name, encoding, caplog):
+    plain = "Ann Lee;ann@example.com\r\n" * 200
+    content = f"name;email\r\n{plain}{name};a@example.com\r\n".encode(encoding)
+    assert variables(read(content, ["name"]))[-1] == {"name": name}
+    assert "looks wrong, give --encoding" in caplog.text
 
 
 def test_a_named_encoding_is_obeyed():
@@ -78,6 +87,11 @@ def test_a_workbook_gives_what_its_cells_show():
         *[(0.07, "0%", "7%"), (-1.256, "0.0", "-1.256"), (100, "General", "100")],
         *[(datetime(2024, 3, 1), "dd/mm/yyyy", "2024-03-01"), (True, "General", "TRUE")],
         *[("007", "@", "007"), (None, "General", "")],
+        *[(21341234, "00000\\-0000", "02134-1234"), (123456, "0# ## ## #", "01 23 45 6")],
+        *[(750, "[$-409]00000;@", "00750"), (12.5, '_("$"* #,##0.00_);(0.00)', "12.50")],
+        *[(0.075, "0.0\\ %", "7.5%"), (7, '0"%"', "7"), (1e-5, "General", "0.00001")],
+        *[(time(9, 30), "h:mm", "09:30"), (timedelta(hours=30), "[h]:mm:ss", "30:00:00")],
+        *[(1234, "# ##0", "1234"), ("a_x000D_\nb", "General", "a\r\nb")],
     ]
     for value, number_format, _ in cells:
         sheet.append(["Ann", value])
@@ -85,10 +99,42 @@ def test_a_workbook_gives_what_its_cells_show():
     book.save("rows.xlsx")
     assert [r.variables["code"] for r in read_rows("rows.xlsx", NAMES)] == [c[2] for c in cells]
 
-    sheet["B4"] = "=1+1"
+
+def save_workbook(change):
+    book = openpyxl.Workbook()
+    for cells in (["First name", "Code", "Note"], ["Ann", 1, "=B2*2"], [None, 2, "#N/A"]):
+        book.active.append(cells)
+    change(book.active)
     book.save("rows.xlsx")
-    with pytest.raises(UsageError, match="formula in B4 has no saved value"):
+
+
+def test_a_merged_cell_belongs_to_each_of_its_rows_and_unused_cells_do_no_harm():
+    save_workbook(lambda sheet: sheet.merge_cells("A2:A3"))
+    assert [row.variables["first_name"] for row in read_rows("rows.xlsx", NAMES)] == ["Ann", "Ann"]
+
+
+@pytest.mark.parametrize(
+    "change, message",
+    [
+        (lambda sheet: sheet.cell(3, 2, "=1+1"), "formula in B3 has no saved value"),
+        (lambda sheet: sheet.cell(3, 2, "#N/A"), "B3 holds the error #N/A"),
+        (lambda sheet: setattr(sheet.row_dimensions[3], "hidden", True), "Row 3 is hidden"),
+        (lambda sheet: sheet.cell(5, 1, "Exported on 1 March"), "Row 5 looks like a total or a"),
+    ],
+)
+def test_a_cell_that_is_no_value_is_named(change, message):
+    save_workbook(change)
+    with pytest.raises(UsageError, match=message):
         read_rows("rows.xlsx", NAMES)
+
+
+def test_a_workbook_with_a_damaged_sheet_is_refused():
+    save_workbook(lambda sheet: None)
+    with ZipFile("rows.xlsx") as whole, ZipFile("cut.xlsx", "w") as cut:
+        for name in whole.namelist():
+            cut.writestr(name, whole.read(name)[: -200 if "sheet1" in name else None])
+    with pytest.raises(UsageError, match="not a readable workbook"):
+        read_rows("cut.xlsx", NAMES)
 
 
 @pytest.mark.parametrize(
@@ -97,7 +143,7 @@ def test_a_workbook_gives_what_its_cells_show():
         ("a.csv", "Title\nFirst name;Town\nAnn;Oslo", "no column 'code'; it has 'First name', 'T"),
         ("a.csv", "first_name,code,CODE\na,b,c", "the column 'code' twice"),
         ("a.csv", "first_name,code\na,b\n\nc,1,50", "Line 4 has 3 values, but the header has 2"),
-        ("a.csv", "first_name,code\na", "Line 2 has 1 values"),
+        ("a.csv", "first_name,code\na", "Line 2 has 1 value,"),
         ("a.csv", 'first_name,code\na,"b\nc,d\n', "Line 2 is not valid CSV"),
         ("a.csv", "first_name,code\na,1\nb,2\nTotal,3\n", "Line 4 looks like a total"),
         ("a.csv", "first_name,code\n,(kg)\nb,2\n", "Line 2 looks like units"),
@@ -106,6 +152,7 @@ def test_a_workbook_gives_what_its_cells_show():
         ("a.xlsx", "first_name,code", "not a readable workbook"),
         ("a.jsonl", '{"first_name": 1, "code": 2}\n{"code": 2}', "Line 2 has no column 'first_n"),
         ("a.jsonl", '{"first_name": 1, "code": 2, "code": 3}', "the column 'code' twice"),
+        ("a.jsonl", '{"first_name": "\\ud83d", "code": 2}', "Line 1 has half of a character"),
         ("a.jsonl", "[1]", "Line 1 is not a JSON object"),
     ],
 )
@@ -139,8 +186,15 @@ def test_a_value_in_the_address_stays_a_value():
     encoded = "a%2Fb%3Fc%3D1%26d%23%20%C3%A5"
     address = f"https://shop.test/items/{encoded}/edit?q={encoded}#top"
     assert job.address({"id": "a/b?c=1&d# å"}) == address
-    with pytest.raises(UsageError, match="would lead elsewhere"):
-        job.address({"id": ".."})
+    for value in ("..", ""):
+        with pytest.raises(UsageError, match="would lead elsewhere"):
+            job.address({"id": value})
+    assert job.names_its_site
+
+
+def test_a_variable_may_be_the_start_of_the_address():
+    job = Job(instruction="x", url="{site}/items?q={q}", constants={"site": "http://a.test:81/"})
+    assert job.address({"q": "a&b"}) == "http://a.test:81/items?q=a%26b"
     assert job.names_its_site
 
 

@@ -13,6 +13,7 @@ from surefoot.models import meter
 from surefoot.models.config import ModelChoice
 from surefoot.testing import ScriptedModel, finish
 from tests.support.club import PASSWORD, SETUP, TASK, Club, people, read_jsonl
+from tests.support.web import Response
 
 SIGNING_IN = {"setup": SETUP, "secrets": {"PASSWORD": PASSWORD}}
 
@@ -71,6 +72,39 @@ async def test_a_rejected_row_fails_with_the_sites_words_until_it_is_retried(web
     club.taken = set()
     assert statuses(await enrol(club, [*rows, rows[0]], retry="failed")) == ["completed"] * 3
     assert club.names == ["Person001", "Person001", "Person002"]
+
+
+@pytest.mark.parametrize("mishap", ["model", "gateway", "connection"])
+async def test_a_submission_whose_outcome_is_unknown_is_not_a_failed_row(web, mishap):
+    club = Club(web)
+    accept, answer = web.routes["/members"], club.answer
+
+    def accept_and_lose_the_answer(request):
+        page = accept(request)
+        if mishap == "connection":
+            raise ConnectionResetError
+        return page if mishap == "model" else Response("<h1>Gateway Time-out</h1>", 504)
+
+    def answer_until_saved(prompt):
+        if mishap == "model" and club.members:
+            raise RuntimeError("overloaded")
+        return answer(prompt)
+
+    web.route("/members", accept_and_lose_the_answer)
+    club.answer = answer_until_saved
+    for _ in range(2):
+        assert statuses(await enrol(club, people(1), retry="failed")) == ["interrupted"]
+    assert club.submissions == ["Person001"]
+
+
+async def test_a_site_that_is_down_costs_no_model_call_and_its_rows_run_later(web):
+    club = Club(web)
+    form = web.routes["/new"]
+    web.add("/new", "<h1>Back soon</h1>", status=503)
+    [result] = await enrol(club, people(1))
+    assert "answered HTTP 503" in result.message and not club.questions
+    web.route("/new", form)
+    assert statuses(await enrol(club, people(1))) == ["completed"]
 
 
 async def test_a_change_of_the_site_costs_one_repair(web):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from pydantic import BaseModel
 
@@ -15,6 +15,7 @@ from surefoot.safety.addresses import WEB_SCHEMES, parse
 
 _NOT_A_NAME = re.compile(r'"|: |^\W*$')  # braces around JSON and the like are text
 _QUERY = re.compile(r"(?=[?#](?![^{]*\}))")
+_LEADING = re.compile(rf"{PLACEHOLDER.pattern}(?=/|$)")  # stands for an address, not a value
 
 
 class Job(BaseModel):
@@ -46,18 +47,25 @@ class Job(BaseModel):
         if self.url is None:
             return None
         values = {**self.constants, **variables}
-        if whole := PLACEHOLDER.fullmatch(self.url):
-            address = with_scheme(values[whole[1]])
-            if not (url := parse(address)) or url.scheme not in WEB_SCHEMES:
-                raise UsageError(f"{values[whole[1]]!r} is not a web address.")
-            return address
-        page, *query = _QUERY.split(self.url, 1)
-        template = "".join([to_url(page), *query])
-        address = fill(template, {name: quote(value, safe="") for name, value in values.items()})
-        if _dot_segments(address) > _dot_segments(template):  # no encoding hides these
-            raise UsageError(f"A value of '.' or '..' would lead elsewhere than {self.url}.")
-        return address
+        if (leading := _LEADING.match(self.url)) and leading[1] in values:
+            base, rest = _web_address(values[leading[1]]), self.url[leading.end() :]
+            base = base.rstrip("/") if rest else base
+        else:
+            page, *query = _QUERY.split(self.url, 1)
+            base, rest = "", "".join([to_url(page), *query])
+        filled = fill(rest, {name: quote(value, safe="") for name, value in values.items()})
+        if _hollow_segments(filled) > _hollow_segments(rest):  # no encoding hides these
+            raise UsageError(f"A blank, '.' or '..' would lead elsewhere than {self.url}.")
+        return base + filled
 
 
-def _dot_segments(address: str) -> int:
-    return sum(segment in (".", "..") for segment in urlsplit(address).path.split("/"))
+def _web_address(given: str) -> str:
+    address = with_scheme(given)
+    if not (url := parse(address)) or url.scheme not in WEB_SCHEMES:
+        raise UsageError(f"{given!r} is not a web address.")
+    return address
+
+
+def _hollow_segments(address: str) -> int:
+    path = _QUERY.split(address, 1)[0]
+    return sum(segment in ("", ".", "..") for segment in path.split("/"))

@@ -21,8 +21,10 @@ from surefoot.errors import UsageError
 logger = logging.getLogger(__name__)
 
 FIELDS = ("status", "stop_reason", "output", "message", "tokens", "cost_usd", "seconds")
-# Where a cell may begin: an Excel that separates by semicolons begins one after those too.
-_FORMULA = re.compile(r'^(?=[\t\r])|(?:^|(?<=;))(?=[\s"]*[=+\-@＝＋－＠])')
+# Where a cell may begin: an Excel that separates by semicolons ignores our quotes, and so
+# begins one after each semicolon and line break too.
+_SIGN = r"[=+\-@＝＋－＠]"
+_FORMULA = re.compile(rf'^(?=[\t\r]|[\s"]*{_SIGN})|(?<=[;\r\n])(?=(?:[^\S\r\n]|")*{_SIGN})')
 _NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?")
 
 

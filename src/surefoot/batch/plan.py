@@ -61,6 +61,8 @@ class Plan:
         self.secrets = [*self.options.get("secrets", ()), *given.get("worker_secrets", ())]
         self.job = _job(instruction, given, self.secrets)
 
+        if self.temporal == "":
+            raise UsageError("Temporal's address is empty. Give one, such as localhost:7233.")
         if self.temporal:
             _check_for_temporal({**self.options, **self.params, "browser": self.provider})
         elif given.get("worker_secrets") or self.queue:
@@ -70,7 +72,7 @@ class Plan:
         self.key = [key] if isinstance(key, str) else list(key)
         if not (columns := self.job.columns(self.secrets)):
             raise UsageError(
-                "The instruction names no column, so every row would do the same. "
+                f"The instruction {instruction[:60]!r} names no column, so all rows are alike. "
                 'Write a column\'s name in braces: "Add the user {name}".'
             )
         self.rows = read_rows(source, columns, self.key, given.get("encoding"))
@@ -114,10 +116,12 @@ def _job(instruction: str, given: BatchOptions, secrets: list[str]) -> Job:
         setup=None if setup is None else check_instruction(setup),
         constants={name: str(value) for name, value in (given.get("variables") or {}).items()},
     )
-    if job.url is not None and not PLACEHOLDER.fullmatch(job.url):
-        job.address({})
+    for name in job.columns(()):
+        if f"{{{{{name}}}}}" in f"{job.instruction} {job.url}":
+            raise UsageError(f"Write {{{name}}} in single braces: a second pair would stay text.")
     if leaked := set(PLACEHOLDER.findall(job.url or "")) & set(secrets):
         raise UsageError(f"The secret {{{min(leaked)}}} cannot go into an address.")
+    job.address(dict.fromkeys(job.unfilled(job.url or "", ()), "any"))
     if job.setup and not job.url:
         raise UsageError("A setup begins on the rows' page, so it needs --url.")
     if unknown := job.unfilled(job.setup or "", secrets):

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from surefoot.batch import tables
-from surefoot.batch.tables import Line
+from surefoot.batch.tables import Doubtful, Line
 from surefoot.errors import UsageError
 
 RowSource = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
@@ -26,6 +26,8 @@ MAX_TITLE_LINES = 100
 _DELIMITERS = "\t;,"  # with one column the first is taken, which leaves 1,50 whole
 _UNITS = re.compile(r"(\|([$€£¥%]|[(\[][^\d|]{1,8}[)\]])?)+")
 _TOTAL = re.compile(r"\|*((grand )?totals?|sum):?\|[\W\d]*\d[^\w]*", re.I)
+_NOTE = re.compile(r"[^\s|]+( [^\s|]+){3,}\|+")
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
 _Record = tuple[str, dict[str, str]]  # where it stands, and its values by column
 
@@ -57,6 +59,7 @@ def read_rows(
         by_id = {column_id(name): value for name, value in values.items()}
         if missing := [name for name, column in wanted.items() if column not in by_id]:
             raise _missing(place, missing, values)
+        _refuse_unusable(place, [by_id[column] for column in wanted.values()])
         variables = {name: by_id[wanted[name]] for name in names}
         identity = json.dumps([by_id[column] for column in identifying])
         digest = hashlib.sha256(identity.encode()).hexdigest()[:32]
@@ -68,6 +71,14 @@ def read_rows(
         seen[digest] += 1
         rows.append(Row(len(rows) + 1, f"{digest}-{seen[digest]}", values, variables))
     return rows
+
+
+def _refuse_unusable(place: str, used: list[str]) -> None:
+    for value in used:
+        if isinstance(value, Doubtful):
+            raise UsageError(value.why)
+        if _HALF_A_CHARACTER.search(value):
+            raise UsageError(f"{place} has half of a character in {value[:40]!a}. Correct it.")
 
 
 def _records(source: RowSource, wanted: dict[str, str], encoding: str | None) -> Iterator[_Record]:
@@ -109,11 +120,13 @@ def _as_text(value: Any) -> str:
 
 
 def _workbook(path: Path, wanted: dict[str, str]) -> Iterator[_Record]:
+    from surefoot.batch.sheets import sheets  # openpyxl is slow to import
+
     heads: list[Line] = []
-    for lines in tables.sheets(path):
+    for lines in sheets(path):
         head = _head(lines)
         if header := _header(head, wanted):
-            body = [line for line in itertools.chain(head, lines) if line[0] > header[0]]
+            body = list(filter(_is_filled, lines[header[0] :]))
             # A sheet's rows end at their last value, so none of them is ragged.
             width = max(len(cells) for _, cells in [header, *body])
             header, *body = [(n, c + [""] * (width - len(c))) for n, c in [header, *body]]
@@ -124,8 +137,8 @@ def _workbook(path: Path, wanted: dict[str, str]) -> Iterator[_Record]:
 
 def _separated(path: Path, text: str, wanted: dict[str, str]) -> Iterator[_Record]:
     heads = {
-        delimiter: _head(_up_to_a_fault(tables.delimited(text, delimiter, spaced=True)))
-        for delimiter in _DELIMITERS
+        d: _head(_up_to_a_fault(tables.delimited(text, d, spaced=True, strict=False)))
+        for d in _DELIMITERS
     }
     headers = {d: header for d, head in heads.items() if (header := _header(head, wanted))}
     if not headers:
@@ -134,8 +147,7 @@ def _separated(path: Path, text: str, wanted: dict[str, str]) -> Iterator[_Recor
     start = headers[delimiter][0]
 
     def read(spaced: bool) -> Iterator[Line]:
-        lines = tables.delimited(text, delimiter, spaced=spaced)
-        return (line for line in lines if line[0] >= start and _is_filled(line))
+        return filter(_is_filled, tables.delimited(text, delimiter, spaced=spaced, start=start))
 
     lines = read(_is_spaced(_head(_up_to_a_fault(read(False)))))
     return _table("Line", next(lines), lines)
@@ -175,13 +187,16 @@ def _table(noun: str, header: Line, body: Iterable[Line]) -> Iterator[_Record]:
     titles = [cell.strip() for cell in header[1]]
     _refuse_doubles(f"The header ({noun.lower()} {header[0]})", list(filter(None, titles)))
     last: Line | None = None
+    apart = False
     for number, cells in filter(_is_filled, body):
         if last is None and _UNITS.fullmatch(_joined(cells)):
             raise UsageError(f"{noun} {number} looks like units, not a row to run. Remove it.")
+        apart = last is not None and number > last[0] + 1
         last = number, cells
         if len(cells) != len(titles):
             raise UsageError(
-                f"{noun} {number} has {len(cells)} values, but the header has {len(titles)}. "
+                f"{noun} {number} has {len(cells)} value{'s' * (len(cells) > 1)}, "
+                f"but the header has {len(titles)}. "
                 "Give it one for each column, and put a value that holds a separator in quotes."
             )
         if len(titles) > 1 and cells == header[1]:  # again, where two files were joined
@@ -189,9 +204,11 @@ def _table(noun: str, header: Line, body: Iterable[Line]) -> Iterator[_Record]:
         columns = enumerate(zip(titles, cells), 1)
         values = {title or f"(column {n})": cell for n, (title, cell) in columns if title or cell}
         yield f"{noun} {number}", values
-    if last and _TOTAL.fullmatch(_joined(last[1])):
+    text = _joined(last[1]) if last else ""
+    if last and (_TOTAL.fullmatch(text) or (apart and _NOTE.fullmatch(text))):
         raise UsageError(
-            f"{noun} {last[0]} looks like a total. Remove it, or move it up if it is a row to run."
+            f"{noun} {last[0]} looks like a total or a note. "
+            "Remove it, or move it up if it is a row to run."
         )
 
 

@@ -31,6 +31,8 @@ TRIES = 3  # of a row that has not acted, after a crash or a sign-out
 GRACE_S = 5.0  # for a row that has acted to end by itself, once it is cancelled
 OVER_BUDGET = "The batch has reached its cost limit (--max-cost). Raise it to go on."
 _SIGNED_OUT = Stop("error", "The site signed us out.")
+_PREPARING = ("type", "select", "check", "upload", "hover", "navigate", "back")
+_BROKEN_OFF = ("error", "step_limit", "stuck")
 _FOR_SETUP = ("max_steps", "max_actions", "timeout_s", "highlight_cursor", "debug_dir", "files")
 
 # Notes for good that the row is about to act. False forbids it.
@@ -77,7 +79,9 @@ class _Row:
         self._runner, self._job, self._order, self._begin = runner, runner.job, order, begin
         self._cost_before = runner.cost_usd
         self._address: str | None = None
+        self._status = 0  # with which the first page came
         self._acted = False
+        self._may_have_sent = False
         self._cut: Stop | None = None  # why we broke the task off
 
     async def run(self) -> Report:
@@ -124,6 +128,9 @@ class _Row:
             return _cut_short(_SIGNED_OUT, acted=False), True
         if redirected and (blocked := self._blocked(page.url)):
             return blocked, False
+        if self._status >= 500 or self._status == 429:  # no model could help
+            message = f"The first page answered HTTP {self._status}. Try again later."
+            return Report(status="failed", stop_reason="error", message=message), False
         result = await self._work(page, on_need)
         # Plain commands complete with their last click, wherever that has led.
         unchecked = result.recording != "replayed" and visit.is_door(page.url)
@@ -140,7 +147,16 @@ class _Row:
             return _cut_short(self._cut, self._acted), again
         if self._acted and result.stop_reason == "timeout":
             return cut_off(result.message, "timeout"), False
+        if self._may_have_sent and await seat.slate.is_unanswered():
+            return cut_off(f"The site's answer was lost. {result.message}"), False
+        if self._may_have_sent and self._lost_its_judge(result):
+            return cut_off(result.message, result.stop_reason), False
         return self._report(result), False
+
+    def _lost_its_judge(self, result: AgentResult) -> bool:
+        """Whether the model broke off before it could say what came of the row."""
+        has_model = result.model != "builtin/direct" and self._order.recording_mode != "strict"
+        return has_model and result.stop_reason in _BROKEN_OFF
 
     def _blocked(self, url: str) -> Report | None:
         """A first page that the row chose, and the user did not, obeys `allowed_domains`."""
@@ -165,6 +181,7 @@ class _Row:
         if self._address is None:
             return False
         response = await open_address(page, self._address, chosen=self._job.names_its_site)
+        self._status = response.status if response else 0
         return bool(response and response.request.redirected_from)
 
     async def _work(self, page: Page, on_need: Callable[[str], Any]) -> AgentResult:
@@ -177,8 +194,10 @@ class _Row:
         }
         return await self._execute(page, job.instruction, params, self._may_act)
 
-    async def _may_act(self, _: ApprovalRequest) -> bool:
+    async def _may_act(self, request: ApprovalRequest) -> bool:
         self._acted = self._acted or await self._begin()
+        action = request.action
+        self._may_have_sent |= action.type not in _PREPARING or bool(action.arguments.get("submit"))
         if not self._acted:
             self._cut = Stop("cancelled", "The row was withdrawn.")
         return self._acted

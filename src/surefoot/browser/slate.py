@@ -22,6 +22,7 @@ from surefoot.safety.addresses import WEB_SCHEMES, parse
 # Playwright remembers thousands of requests for each context, so none is kept for long.
 MAX_USES = 100
 LEAVE_S = 5.0
+_GATEWAY_ERRORS = (502, 504)
 _DATABASES = "indexeddb,cache_storage,service_workers,file_systems,storage_buckets,shared_storage"
 
 Items = list[dict[str, str]]
@@ -57,6 +58,15 @@ class Slate:
         except BrowserError:
             return True
         return self._crashed
+
+    async def is_unanswered(self) -> bool:
+        """Whether the site's own answer to the last navigation was lost on the way."""
+        try:
+            async with _answered(ANSWER_S):
+                activity = (await Tab.of(self.page)).activity
+        except BrowserError:
+            return False
+        return bool(activity.load_error) or activity.status in _GATEWAY_ERRORS
 
     async def prepare(self) -> None:
         """Add the session storage, which Playwright's state leaves out."""

@@ -76,7 +76,8 @@ class _Rows:
         is_newer = replica.copy.version > assignment.recording.version
         answer = Answer(report=report, recording=replica.copy if is_newer else None)
         if is_too_large(answer):
-            report.status, report.stop_reason, report.output = "failed", "error", None
+            report.status = "interrupted" if report.acted else "failed"
+            report.stop_reason, report.output = "error", None
             report.message = "The task ended, but its answer is too large to go through Temporal."
             return Answer(report=report)
         return answer
