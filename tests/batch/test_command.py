@@ -51,6 +51,14 @@ def test_a_dry_run_and_a_ragged_row_touch_nothing(club, web):
     assert not web.requests and os.listdir() == ["rows.csv"]
 
 
+def test_a_dry_run_checks_the_address_of_every_row():
+    Path("rows.csv").write_text("id,name\n" + "1,Ann\n" * 6 + ",Bo\n")
+    done = run(
+        [*SUREFOOT, "batch", "rows.csv", "Greet {name}", "--url", "a.test/{id}", "--dry-run"]
+    )
+    assert done.returncode == 1 and "Row 7 would fail: A blank" in done.stderr
+
+
 def test_a_batch_its_summary_a_retry_and_a_fresh_start(club):
     write_csv(people(2))
     club.taken = {"Person002"}

@@ -72,7 +72,11 @@ def read_servers(path: Path) -> list[dict[str, Any]]:
     """The servers of a file like {"mcpServers": {"notes": {"command": "..."}}}."""
     try:
         content = json.loads(path.read_bytes())
-    except (OSError, ValueError) as error:
+    except OSError as error:
+        raise UsageError(
+            f"Cannot read the MCP servers in {path}: {error.strerror}. Correct the path."
+        ) from None
+    except (ValueError, RecursionError) as error:
         raise UsageError(f"Cannot read the MCP servers in {path} as JSON: {error}.") from None
     named = content.get("mcpServers", content.get("servers")) if type(content) is dict else None
     if not isinstance(named, dict) or not all(isinstance(each, dict) for each in named.values()):

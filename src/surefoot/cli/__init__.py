@@ -9,7 +9,7 @@ import typer
 
 from surefoot.cli import terminal
 from surefoot.cli.batch import BatchCommand, batch
-from surefoot.cli.command import as_command
+from surefoot.cli.command import Command, as_command
 from surefoot.cli.export import export
 from surefoot.cli.extract import extract
 from surefoot.cli.install import install
@@ -25,9 +25,9 @@ COMMANDS = (run, look, extract, batch, worker, mcp, login, install, export)
 def main() -> None:
     terminal.set_up()
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback()(_surefoot)
+    app.callback(context_settings={"help_option_names": ["--help", "-h"]})(_surefoot)
     for command in COMMANDS:
-        app.command(cls=BatchCommand if command is batch else None)(as_command(command))
+        app.command(cls=BatchCommand if command is batch else Command)(as_command(command))
     app(prog_name="surefoot")
 
 

@@ -13,13 +13,12 @@ from typing import Annotated, Any
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 from typer import Argument, Option
-from typer.core import TyperCommand
 
 from surefoot.batch.plan import Plan, Retry
 from surefoot.batch.results import RowResult
 from surefoot.batch.run import Batch
 from surefoot.cli import flags, terminal
-from surefoot.cli.command import COMPLETED, NOT_COMPLETED
+from surefoot.cli.command import COMPLETED, NOT_COMPLETED, Command, in_flags
 from surefoot.errors import UsageError
 from surefoot.placeholders import fill
 from surefoot.report.figures import spending
@@ -65,7 +64,7 @@ class BatchFlags:
     ] = None
 
 
-class BatchCommand(TyperCommand):
+class BatchCommand(Command):
     """Typer has no options whose value may be left out, as that of --retry may."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
@@ -108,8 +107,7 @@ async def batch(
     options |= {**task.params(), **limits.params(), **policy.params(), **debugging.params()}
     plan = Plan(rows, instruction, options)
     if dry_run:
-        _preview(plan)
-        return COMPLETED
+        return _preview(plan)
 
     running = Batch(plan)
     with suppress(asyncio.CancelledError):  # asyncio's form of Ctrl+C
@@ -118,15 +116,26 @@ async def batch(
     return COMPLETED if running.counts["completed"] == len(plan.rows) else NOT_COMPLETED
 
 
-def _preview(plan: Plan) -> None:
-    for row in plan.rows[:ROWS_PREVIEWED]:
-        text = fill(plan.job.instruction, plan.job.constants | row.variables)
+def _preview(plan: Plan) -> int:
+    problems = 0
+    for row in plan.rows:
         try:
             address = plan.job.address(row.variables)
         except UsageError as error:
-            address = str(error)
-        terminal.answer(f"Row {row.number}: {text}" + (f"\n  on {address}" if address else ""))
-    terminal.say(f"{len(plan.rows):,} rows were read. Nothing was run.", "dim")
+            problems += 1
+            if problems <= PROBLEMS_SHOWN:
+                terminal.say(f"✗ Row {row.number} would fail: {error}", "yellow")
+            continue
+        if row.number <= ROWS_PREVIEWED:
+            text = fill(plan.job.instruction, plan.job.constants | row.variables)
+            terminal.answer(f"Row {row.number}: {text}" + (f"\n  on {address}" if address else ""))
+    failing = f", and {problems:,} would fail" if problems else ""
+    terminal.say(f"{_rows(len(plan.rows))} read{failing}. Nothing was run.", "dim")
+    return NOT_COMPLETED if problems else COMPLETED
+
+
+def _rows(count: int) -> str:
+    return f"{count:,} row{'s' * (count != 1)}"
 
 
 async def _follow(running: Batch, *, with_bar: bool) -> None:
@@ -158,23 +167,25 @@ async def _follow(running: Batch, *, with_bar: bool) -> None:
 
 
 def _show_problem(result: RowResult) -> None:
-    message = terminal.one_line(result.message, 300)
+    message = terminal.one_line(in_flags(result.message), 300)
     terminal.say(f"✗ Row {result.row} {result.status}: {message}", "yellow")
 
 
 def _sum_up(running: Batch, seconds: float) -> None:
     counts, output = running.counts, running.plan.output
     if running.halt:
-        terminal.say(f"Stopped: {running.halt.message}", "red")
+        terminal.say(f"Stopped: {in_flags(running.halt.message)}", "red")
     elif counts["pending"]:
         terminal.say("Stopped. Run the same command to go on.", "yellow")
     elif not running.due:
         terminal.say("This batch is finished, so nothing was run. --fresh starts it anew.")
     order = ("completed", "failed", "interrupted", "pending")
     parts = [f"{counts[name]:,} {name}" for name in order if counts[name] or name == "completed"]
-    terminal.answer(f"{counts.total():,} rows: {', '.join(parts)}. See {output and output.path}.")
+    terminal.answer(f"{_rows(counts.total())}: {', '.join(parts)}. See {output and output.path}.")
+    if counts["failed"] and not (counts["completed"] or running.plan.job.url):
+        terminal.say(terminal.NO_PAGE)
     if counts["failed"]:
-        terminal.say("--retry failed runs the failed rows again.")
+        terminal.say("--retry failed runs the failed rows again. Read their messages first.")
     if counts["interrupted"]:
         terminal.say(
             "Interrupted rows may have been submitted: check the site before --retry interrupted."

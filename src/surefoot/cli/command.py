@@ -4,17 +4,45 @@ from __future__ import annotations
 
 import asyncio
 import inspect
+import re
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from typing import Any
 
 import typer
 from dotenv import load_dotenv
+from typer.core import TyperCommand
 
 from surefoot.cli import terminal
 from surefoot.errors import SurefootError, UsageError
 
 COMPLETED, NOT_COMPLETED, BAD_USAGE = 0, 1, 2
+# The library's messages use Python's names for what the user gave as a flag.
+_FLAGS = {
+    "allowed_domains": "--allow",
+    "max_cost_usd": "--max-cost",
+    "max_steps": "--max-steps",
+    "output_schema": "--schema",
+    "timeout_s": "--timeout",
+    'recording_mode="overwrite"': "--recording-mode overwrite",
+}
+_PYTHON_NAME = re.compile(rf"(?<![^ (])(?:{'|'.join(_FLAGS)})(?![^ ),.])")
+
+
+class Command(TyperCommand):
+    allow_extra_args = True  # so that we can say what to do about them
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if extra := super().parse_args(ctx, args):
+            ctx.fail(
+                f"{' '.join(extra)!r} is too much. Put an instruction in quotes, "
+                "and give a flag before any other value, as in --url ADDRESS."
+            )
+        return extra
+
+
+def in_flags(message: str) -> str:
+    return _PYTHON_NAME.sub(lambda name: _FLAGS[name[0]], message)
 
 
 def as_command(function: Callable[..., Any]) -> Callable[..., None]:
@@ -49,7 +77,7 @@ def _exit_status(function: Callable[..., Any], arguments: dict[str, Any]) -> int
         status = function(**arguments)
         return int(asyncio.run(status) if inspect.iscoroutine(status) else status)
     except SurefootError as error:
-        terminal.say(f"Error: {error}", "red")
+        terminal.say(f"Error: {in_flags(str(error))}", "red")
         return BAD_USAGE if isinstance(error, UsageError) else NOT_COMPLETED
     except KeyboardInterrupt:
         terminal.say("Cancelled.", "yellow")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -195,7 +196,11 @@ class DebugFlags:
 def read_schema(path: Path) -> dict[str, Any]:
     try:
         schema = json.loads(path.read_bytes())
-    except (OSError, ValueError) as error:
+    except OSError as error:
+        raise UsageError(
+            f"Cannot read the schema {path}: {error.strerror}. Give the path of a JSON file."
+        ) from None
+    except (ValueError, RecursionError) as error:
         raise UsageError(f"Cannot read the schema {path} as JSON: {error}.") from None
     if not isinstance(schema, dict):
         raise UsageError(f'{path} must hold a JSON Schema, such as {{"type": "string"}}.')
@@ -227,7 +232,9 @@ def _secrets(entries: list[str]) -> dict[str, Secret]:
     for name, entry in zip(secret_names(entries), entries):
         _, at, domain = entry.partition("@")
         if not os.environ.get(name):
-            raise UsageError(f"--secret {name}: set that variable, in the environment or in .env.")
+            # With `--secret $NAME`, the shell has put the secret itself here.
+            which = name if re.fullmatch(r"[A-Z][A-Z_]+\d?", name) else "NAME (with no $)"
+            raise UsageError(f"--secret {which}: set that variable, in the environment or in .env.")
         domains.setdefault(name, []).extend([domain] if at else [])
     return {name: Secret(os.environ[name], hosts or None) for name, hosts in domains.items()}
 

@@ -11,7 +11,8 @@ from typer import Argument, Option
 from surefoot.agent.options import AgentOptions, TaskParams, check_instruction, check_params
 from surefoot.agent.task import Task
 from surefoot.cli import flags, terminal
-from surefoot.cli.command import COMPLETED, NOT_COMPLETED
+from surefoot.cli.command import COMPLETED, NOT_COMPLETED, in_flags
+from surefoot.errors import UsageError
 from surefoot.facades.browser import Browser
 from surefoot.report.figures import spending
 from surefoot.results import AgentOutput, AgentResult, AgentStep
@@ -50,18 +51,23 @@ async def run(
         "on_step": _show_outcomes,
     }
     check_params(params)
+    if task.recording_mode != "auto" and not task.recording:
+        raise UsageError("--recording-mode needs a file. Name it with --recording.")
     async with Browser(browsing.provider(), **options) as browser:
-        if url:
+        if url is not None:
             await browser.goto(url)
         running = browser.execute_task_async(instruction, **params)
         result = await _result_even_after_ctrl_c(running)
+        saw_no_page = [page.url for page in browser.pages] == ["about:blank"]
 
     if as_json:
         terminal.answer(result)
     elif result.completed:
         terminal.answer(result.output)
     if not result.completed:
-        terminal.say(f"Not completed ({result.stop_reason}): {result.message}", "red")
+        terminal.say(f"Not completed ({result.stop_reason}): {in_flags(result.message)}", "red")
+        if saw_no_page:
+            terminal.say(terminal.NO_PAGE)
     for path in result.downloads:
         terminal.say(f"Downloaded {path}")
     if running.report:

@@ -18,6 +18,7 @@ from rich.text import Text
 
 # Control characters other than tab and newline, and those that turn the text's direction around.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+NO_PAGE = "No page was named to begin on. If the task needs one, give --url."
 
 
 def set_up() -> None:
