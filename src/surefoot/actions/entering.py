@@ -87,7 +87,9 @@ async def replace_text(
     if not value or (field["before"].strip() and not field["selected"]):
         await keyboard.press(ctx.tab, "Backspace")
     spills = 0 < field["room"] < len(value) <= 32
-    if field["unheard"] and value and not (spills or secret):
+    if field["unheard"] and value and not spills:
+        if secret and not await document.call("beforeKey", False, True):
+            raise ActionError("the field lost the focus, so the secret was not typed")
         # No script listens for keys or input there, so none can tell this from typing.
         await ctx.tab.input(ctx.tab.key_event({"text": value}, "insertText"))
     else:

@@ -27,7 +27,6 @@ class Activity:
         self.own_scripts = 0  # how many the top document has asked for
         self.navigating = False
         self.load_error = ""
-        self.status = 0  # the HTTP status of the top document, if it was seen to arrive
         self.failures = 0
 
     @property
@@ -72,7 +71,7 @@ class Activity:
         self._requested.discard(frame_id)
         if frame_id == self._main_frame:
             self._until.clear()
-            self.navigating, self.load_error, self.status = True, "", 0
+            self.navigating, self.load_error = True, ""
             self._main_request = event["loaderId"]
         self._await(frame_id, NAVIGATION_S if frame_id == self._main_frame else FRAME_S)
 
@@ -96,10 +95,6 @@ class Activity:
         if event.get("type") in ("Script", "Stylesheet") and event.get("loaderId"):
             self.own_scripts += event.get("frameId") == self._main_frame
             self._await(event["requestId"], SCRIPT_S)
-
-    def on_response(self, event: Event) -> None:
-        if event["requestId"] == self._main_request:
-            self.status = event["response"]["status"]
 
     def on_request_ended(self, event: Event) -> None:
         if event["requestId"] == self._main_request and "errorText" in event:

@@ -38,7 +38,7 @@ class Snapshot:
         if found is None:
             message = tab.dialog.message if tab.dialog else ""
             return cls(tab.url, [Line([[message]])], dialog=message, tabs=tabs)
-        return cls(found.url, found.lines, found.modal, tabs=tabs, status=tab.activity.status)
+        return cls(found.url, found.lines, found.modal, tabs=tabs, status=found.status)
 
     @cached_property
     def elements(self) -> list[Element]:

@@ -28,6 +28,7 @@ class Survey:
     outline: list[Line] = field(default_factory=list)  # the main headings of a long page
     documents: list[Document] = field(default_factory=list)
     found: int = 0
+    status: int = 0  # HTTP
     skipped: bool = False  # parts far from the viewport were not looked at
     modal: bool = False
     loading: bool = False
@@ -67,6 +68,7 @@ class _Surveyor:
             [_line(document, row) for row in answer["outline"]],
             [document],
             answer.get("found", 0),
+            answer["status"],
             answer.get("skipped", False),
             answer.get("modal", False),
             answer["loading"],

@@ -65,11 +65,14 @@ async function nextFrame() {
   await nextTask();
 }
 
+function navigationTiming() {
+  const [timing] = performance.getEntriesByType("navigation");
+  return /** @type {PerformanceNavigationTiming | undefined} */ (timing);
+}
+
 function isParsing() {
   if (document.readyState === "complete") return false;
-  const [timing] = /** @type {PerformanceNavigationTiming[]} */ (
-    performance.getEntriesByType("navigation")
-  );
+  const timing = navigationTiming();
   if (!timing?.domContentLoadedEventEnd) return !settledAt;
   return performance.now() - timing.domContentLoadedEventEnd < LOAD_GRACE;
 }

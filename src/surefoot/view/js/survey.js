@@ -26,13 +26,17 @@ async function survey({ kind, text = "", patience, backdrop = null }) {
     ...rest,
     count,
     url: location.href,
+    status: navigationTiming()?.responseStatus ?? 0,
     title: tidy(document.title),
     lines: [],
     outline: [],
   };
   if (!document.documentElement) return [JSON.stringify(answer)];
 
-  const { walk, root } = kind === "view" ? walkForView(count) : walkOf(new Walk());
+  const { walk, root } =
+    kind === "view"
+      ? walkForView(count)
+      : walkOf(Object.assign(new Walk(), { dropsRows: kind === "prose" }));
   const lines = new Lines(walk, root);
   if (kind === "prose")
     lines.rows = lines.rows.filter((row) => row.kind !== "row" || isFrameRow(row));

@@ -58,6 +58,7 @@ class Walk {
   captions = new Map();
   /** No more than the view would spend on what has been walked. */
   tokens = 0;
+  dropsRows = false;
   height = innerHeight;
   hoverHosts = hoverSelector();
 
@@ -205,6 +206,7 @@ class Walk {
         const piece = folded ? null : this.piece(child, box);
         if (piece) box.children.push(piece);
       } else if (child instanceof Element) {
+        if (this.dropsRows && isDataRow(child)) continue;
         if (tall && this.isFar(child, box)) {
           if (this.skipped.at(-1) !== box) this.skipped.push(box);
           continue;
@@ -346,6 +348,15 @@ class Walk {
       hasPaintedPseudo(element, ink)
     );
   }
+}
+
+/** A row of a table of data, which holds no page or frame. @param {Element} element */
+function isDataRow(element) {
+  return (
+    element instanceof HTMLTableRowElement &&
+    element.offsetHeight < 300 &&
+    !element.querySelector("table, iframe")
+  );
 }
 
 /** @param {string} text */
