@@ -56,6 +56,26 @@ HIDDEN = {
     "long name": f'<button aria-label="X {"and so on " * 12}">Send</button>',
     "hidden frame": '<iframe style="opacity:0" srcdoc="X"></iframe>',
     "white in a frame": '<iframe srcdoc="<body style=color:#fff>X"></iframe>',
+    "tinted": '<p style="filter:invert(1)">X</p>',
+    "tinted with its ground": '<p style="filter:contrast(0);background:#fff">X</p>',
+    "blended": '<div style="background:#fff"><p style="mix-blend-mode:screen">X</p></div>',
+    "white stencil": '<p style="background:#fff;background-clip:text;color:transparent">X</p>',
+    "clip path": "<p style=\"clip-path:path('M0 0Z')\">X</p>",
+    "clip in svg": '<svg height="0"><clipPath id="c"><rect/></clipPath></svg>'
+    '<p style="clip-path:url(#c)">X</p>',
+    "clip calc": '<p style="clip-path:inset(calc(100% - 1px) 0 0)">X</p>',
+    "mask of no size": '<p style="mask:linear-gradient(red,red) 0 0/0 0 no-repeat">X</p>',
+    "outside its svg": '<svg height="20"><text y="150">X</text></svg>',
+    "hidden group": '<select><option>A<optgroup style="display:none"><option>X</select>',
+    "clear list": '<select style="opacity:0"><option>X</select>',
+    "white button": '<button style="color:#fff;background:#fff;border:0">X</button>'
+    '<input type="submit" value="X" style="color:#fff;background:#fff;border:0">',
+    "buried": '<div style="position:relative"><a href="#">X</a><iframe srcdoc="X"></iframe>'
+    '<div style="position:absolute;inset:0;background:#fff"></div></div>',
+    "frame that does not scroll": '<iframe scrolling="no" height="20" srcdoc="<br><br>X"></iframe>',
+    "generated": "<style>.h::before{content:'X';opacity:0}.h::after{content:'X';color:#fff}"
+    '</style><p class="h">ok</p>',
+    "name of nothing": '<div title="X" style="height:20px"></div>',
     "described": '<input aria-invalid="true" aria-describedby="d"><p id="d" hidden>X</p>',
 }
 VISIBLE = {
@@ -78,6 +98,12 @@ VISIBLE = {
     "svg text": '<svg height="30"><text y="20">X</text></svg>',
     "white on an svg shape": '<svg height="30"><rect width="300" height="30"/>'
     '<text y="20" fill="#fff">X</text></svg>',
+    "tinted": '<p style="color:#fff;filter:invert(1)">X</p>',
+    "blended": '<p style="color:#fff;mix-blend-mode:difference">X</p>',
+    "generated": "<style>.g::before{content:'X'}</style><p class=\"g\"></p>",
+    "generated from an attribute": "<style>.a::after{content:attr(data-a)}</style>"
+    '<p class="a" data-a="X">Price</p>',
+    "icon": '<div title="X" style="width:16px;height:16px;background:red"></div>',
     "lazy section": '<div style="content-visibility:auto"><p>X</p></div>',
 }
 
@@ -110,12 +136,20 @@ async def test_password_like_values_are_withheld(hands_on):
         <input style="-webkit-text-security:disc" value=two aria-label=B>
         <input autocomplete=cc-csc value=three aria-label=C>
         <label>Your PIN <input value=four></label> <input name=newPassword value=five>
+        <label>Passwort <input value=six></label> <textarea name=api_key>seven</textarea>
         <label>Shipping <input value=kept></label>
         <button onclick="p.type='text'">Show</button>""")
     await hands.do("click", "Show")
     text = await hands.look()
     assert re.findall(r'value="(\w+)"', text) == ["kept"]
-    assert text.count("filled") == 5
+    assert text.count("filled") == 7
+
+
+async def test_a_password_stays_withheld_in_the_field_that_replaces_it(hands_on):
+    hands = await hands_on("""<p id=p><input type=password value=otter></p>
+        <button onclick="p.innerHTML = '<input value=otter>'">Show</button>""")
+    await hands.do("click", "Show")
+    assert "otter" not in await hands.look()
 
 
 async def test_only_the_topmost_of_stacked_modals_is_offered(hands_on):

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Annotated, Any
 
 from playwright.async_api import Error as PlaywrightError
+from playwright.async_api import FileChooser
 from pydantic import Field
 
 from surefoot.actions import keyboard, pointer
@@ -19,6 +20,7 @@ from surefoot.errors import ActionError
 from surefoot.view.elements import Element, normalise
 
 CHOOSER_S = 2.0
+_MAX_TURNS = 60  # screens of a list that draws only the options in view
 Names = Annotated[list[str], Field(min_length=1)]
 _OPTION_ROLES = ("option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem")
 
@@ -35,6 +37,11 @@ async def select(ctx: ActionContext, target: Element, options: Names) -> str:
         return await _select_native(ctx, target, labels)
     if field["role"] in ("radio", "checkbox") and all(map(target.is_labelled, labels)):
         return await check(ctx, target)
+    if field["kind"] == "suggested":  # the browser draws that list, out of any page's reach
+        await pointer.click(ctx, target)
+        await target.document.call("beginTyping", target.node)
+        await keyboard.type_text(target.document, labels[-1])
+        return ""
     if field["kind"] == "other" or field["role"] == "link":
         raise ActionError("it is not a dropdown or a list")
     was_open = await target.document.call("isExpanded", target.node)
@@ -71,6 +78,7 @@ def _option(ctx: ActionContext, options: list[dict[str, Any]], label: str) -> di
         [option for option in options if option["label"] == label]
         or [option for option in options if normalise(option["label"]) == normalise(label)]
         or [option for option in options if label and option["value"] == label]
+        or [option for option in options if _abridges(label, option["label"])]
     )
     quoted = ctx.viewer.notation.quoted
     if len({option["value"] for option in matches}) > 1:
@@ -85,6 +93,12 @@ def _option(ctx: ActionContext, options: list[dict[str, Any]], label: str) -> di
     if matches[0]["disabled"]:
         raise ActionError(f"the option {quoted(label)} is disabled")
     return matches[0]
+
+
+def _abridges(short: str, whole: str) -> bool:
+    """The view leaves out the start or the middle of a long option."""
+    start, cut, end = short.partition("…")
+    return bool(cut and end) and whole.startswith(start) and whole.endswith(end)
 
 
 async def _select_custom(ctx: ActionContext, target: Element, label: str) -> None:
@@ -110,6 +124,10 @@ async def _select_custom(ctx: ActionContext, target: Element, label: str) -> Non
     if not options and await document.call("beginTyping", target.node):
         await keyboard.type_text(document, label)
         options = await offered()
+    for turn in range(_MAX_TURNS):
+        if options or not await document.call("turnOptions", turn == 0):
+            break
+        options = await offered()
     quoted = ctx.viewer.notation.quoted(label)
     if len(options) != 1:
         count = f"{len(options)} options are" if options else "no option is"
@@ -134,10 +152,18 @@ async def upload(ctx: ActionContext, target: Element, files: Names) -> str:
         raise ActionError(f"{unknown[0]!r} is not among the files that may be uploaded ({allowed})")
     await pointer.confirm(ctx, target)
     ctx.tabs.chooser = None
-    if not await target.document.call("openChooser", target.node, gesture=True):
+    document, chooser = target.document, None
+    zone = await document.call("dropZone", target.node)
+    if await document.call("openChooser", target.node, gesture=True):
+        chooser = await _chooser(ctx)
+    elif zone["clicks"] or not zone["drops"]:
         await pointer.click(ctx, target)
-    await ctx.tab.until(lambda: ctx.tabs.chooser, CHOOSER_S)
-    if not (chooser := ctx.tabs.take_chooser()):
+        chooser = await _chooser(ctx)
+    if dropped := not chooser and zone["drops"]:
+        await pointer.hover(ctx, target)
+        await document.call("openCarrier", gesture=True)
+        chooser = await _chooser(ctx)
+    if not chooser:
         raise ActionError("it was clicked, but asked for no file")
     if len(names) > 1 and not chooser.is_multiple():
         raise ActionError("it takes only one file")
@@ -146,4 +172,11 @@ async def upload(ctx: ActionContext, target: Element, files: Names) -> str:
         await ctx.tab.input(chooser.set_files([known[name] for name in names]))
     except (PlaywrightError, OSError) as error:
         raise ActionError(str(error).splitlines()[0]) from None
+    if dropped and not await document.call("dropCarried", target.node):
+        raise ActionError("it did not accept the drop")
     return ""
+
+
+async def _chooser(ctx: ActionContext) -> FileChooser | None:
+    await ctx.tab.until(lambda: ctx.tabs.chooser, CHOOSER_S)
+    return ctx.tabs.take_chooser()

@@ -42,7 +42,13 @@ async def click_at(ctx: ActionContext, x: float, y: float) -> str:
 
 @action(effect="read")
 async def hover(ctx: ActionContext, target: Element) -> str:
-    await pointer.hover(ctx, target)
+    first = await pointer.hover(ctx, target)
+    # The menu that the pointer has left may close, and shift the page under it.
+    with suppress(ActionError):
+        await ctx.tabs.settle(target.document)
+        now = await pointer.aim(ctx, target, scroll=False)
+        if abs(now.x - first.x) > now.size[0] / 2 or abs(now.y - first.y) > now.size[1] / 2:
+            await pointer.move(ctx, now.x, now.y)
     return ""
 
 
@@ -83,6 +89,7 @@ async def drag(ctx: ActionContext, target: Element, to: Element) -> str:
     before = await target.document.call("dragState", target.node)
     await tab.input(tab.page.mouse.down())
     try:
+        await target.document.call("settle", 1000)  # some lists lift an item only once it is held
         await pointer.move(ctx, start.x + 6, start.y + 6, steps=2)
         await target.document.call("settle", 500)
         end = end or await pointer.aim(ctx, to)
@@ -133,6 +140,11 @@ async def scroll(
             raise ActionError("the frame has not loaded")
         document = inner
         moved = await document.call("scrollBox", None, direction, further)
+    if target and "wheel" in moved:
+        await pointer.hover(ctx, target)
+        await ctx.tab.input(ctx.tab.page.mouse.wheel(0, moved["wheel"]))
+        await document.call("nextFrame")
+        moved = {"x": 0, "y": round(moved["wheel"])}
     ctx.viewer.shown_below = 0
     await ctx.tabs.settle(document)
     if record := ctx.outcome.record:

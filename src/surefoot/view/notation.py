@@ -15,6 +15,7 @@ MAX_NAME = 160
 MAX_TEXT = 700
 MAX_VALUE = 600
 MAX_OPTIONS = 12
+_MAX_OPTION = 80
 _LONG_PREFIX = 24
 
 _BRACKET = re.compile(r"\[(?=\s*\d+\s)")
@@ -103,7 +104,18 @@ class Notation:
         options = [option for option in value if sought.casefold() in option.casefold()] or value
         shown = options if len(options) <= MAX_OPTIONS + 3 else options[:MAX_OPTIONS]
         more = f" +{len(value) - len(shown)} more" if len(shown) < len(value) else ""
-        return f"options=({','.join(self.quoted(option, 80) for option in shown)}{more})"
+        whole = [self._redact(option) for option in shown]
+        short = map(_abridged, whole, ["", *whole])
+        return f"options=({','.join(map(self.quoted, short))}{more})"
+
+
+def _abridged(option: str, previous: str) -> str:
+    """Without a long start that it shares with the option before; and never without its end."""
+    shared = os.path.commonprefix([option, previous]).rpartition(" ")[0]
+    if len(shared) >= _LONG_PREFIX:
+        return f"…{option[len(shared) + 1 :][-_MAX_OPTION:]}"
+    half = _MAX_OPTION // 2
+    return option if len(option) <= _MAX_OPTION else f"{option[:half]}…{option[-half:]}"
 
 
 def _laid_out(line: Line, cells: list[str]) -> str:

@@ -1,6 +1,6 @@
 // Finding a point at which a click reaches an element, and making sure that it did.
 
-/** @typedef {{node: Node | null, point: Point, own: number, verdict: string, clicked: boolean}} Trap */
+/** @typedef {{node: Node | null, point: Point, own: number, verdict: string, clicked: boolean, leaves?: boolean}} Trap */
 
 const CLICK_EVENTS = [
   "pointerdown",
@@ -12,6 +12,7 @@ const CLICK_EVENTS = [
   "dblclick",
   "contextmenu",
 ];
+const PRESS_EVENT = /(mouse|pointer)(down|up)/;
 const SPOTS = [
   [0.5, 0.5],
   [0.25, 0.5],
@@ -23,12 +24,18 @@ const SPOTS = [
   [0.1, 0.1],
   [0.9, 0.9],
 ];
+// For a ring, or the edge that a cover leaves.
+const MORE_SPOTS = Array.from({ length: 144 }, (_, i) => [
+  0.02 + (i % 12) * 0.087,
+  0.02 + Math.floor(i / 12) * 0.087,
+]);
 
 /** @type {Trap | null} */
 let trap = null;
 
 /** The boxes through which a node can be clicked. @param {Node} node @returns {DOMRect[]} */
 function surfacesOf(node) {
+  if (node instanceof HTMLAreaElement) return areaSurfaces(node);
   const own = [...(node instanceof Element ? node : rangeOf(node)).getClientRects()].filter(
     (rect) => measures(rect, 1.5),
   );
@@ -39,6 +46,33 @@ function surfacesOf(node) {
         child instanceof Element || child instanceof Text ? surfacesOf(child) : [],
       );
   return [...own, ...inner, ...labelsOf(node).flatMap((label) => [...label.getClientRects()])];
+}
+
+/** The links of a picture's map. @param {Element} picture */
+function areasOf(picture) {
+  const name = CSS.escape(attribute(picture, "usemap").slice(1));
+  const root = /** @type {ParentNode} */ (/** @type {unknown} */ (picture.getRootNode()));
+  return name ? [...root.querySelectorAll(`map[name="${name}"] area[href]`)] : [];
+}
+
+/** @param {HTMLAreaElement} area */
+function pictureOf(area) {
+  const root = /** @type {ParentNode} */ (/** @type {unknown} */ (area.getRootNode()));
+  return [...root.querySelectorAll("img[usemap]")].find((img) => areasOf(img).includes(area));
+}
+
+/** @param {HTMLAreaElement} area */
+function areaSurfaces(area) {
+  const whole = pictureOf(area)?.getBoundingClientRect();
+  let numbers = area.coords.split(/[\s,]+/).map(Number);
+  if (!whole || numbers.length < 3) return whole ? [whole] : [];
+  const [x, y, radius] = numbers;
+  if (numbers.length === 3) numbers = [x - radius, y - radius, x + radius, y + radius];
+  const [xs, ys] = [0, 1].map((odd) => numbers.filter((_, i) => i % 2 === odd));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return [
+    new DOMRect(whole.x + left, whole.y + top, Math.max(...xs) - left, Math.max(...ys) - top),
+  ];
 }
 
 /** Whether a click on `hit` is a click on the node, and not on another control in it.
@@ -77,12 +111,12 @@ function describeBlocker(hit) {
 
 /** @param {Node} node @param {ScrollLogicalPosition} block */
 async function bringIntoView(node, block) {
-  const element = elementOf(node);
+  const element = (node instanceof HTMLAreaElement && pictureOf(node)) || elementOf(node);
   const boxed =
     [element, ...labelsOf(element), ...lineage(element)].find((at) => measures(rectOf(at), 1.5)) ??
     element;
   const before = rectOf(boxed);
-  boxed.scrollIntoView({ block, inline: "center", behavior: "instant" });
+  boxed.scrollIntoView({ block, inline: block, behavior: "instant" });
   // A text deep in a tall block is not where the block's middle is.
   if (node instanceof Text && rectOf(boxed).height > innerHeight) {
     scrollerAround(boxed, false)?.scrollBy({
@@ -112,10 +146,11 @@ async function aim(number, identity, disturbed, block, press) {
   const node = /** @type {Node} */ (nodeOf(found.node));
   if (press && isDisabled(elementOf(node))) return { problem: "disabled" };
   const surfaces = surfacesOf(node);
+  const spots = block === "start" ? [...SPOTS, ...MORE_SPOTS] : SPOTS;
   let blocker = null;
   for (const surface of surfaces.slice(0, 8)) {
     const { left, top, right, bottom } = intersect(surface, viewport());
-    for (const [across, down] of right > left && bottom > top ? SPOTS : []) {
+    for (const [across, down] of right > left && bottom > top ? spots : []) {
       const point = {
         x: Math.round(left + (right - left) * across),
         y: Math.round(top + (bottom - top) * down),
@@ -212,6 +247,8 @@ function onClickEvent(event) {
   if (!trap.verdict) {
     const right = node?.isConnected && reaches(node, hitAt({ x, y })) && ownHash(node) === trap.own;
     trap.verdict = right ? "pressed" : "swallowed";
+    const focus = focusedElement();
+    trap.leaves = !!focus && focus !== node && isEditable(focus);
   }
   if (trap.verdict === "swallowed") {
     event.preventDefault();
@@ -225,8 +262,21 @@ function onClickEvent(event) {
     const needsClick =
       /^(button|link|checkbox|radio)$/.test(roleOf(elementOf(node))) &&
       !elementOf(node).matches("[aria-haspopup], [aria-expanded]");
-    if (!trap.clicked && moved && needsClick && surfacesOf(node).length) trap.verdict = "slipped";
+    const slipped = !trap.clicked && moved && needsClick && surfacesOf(node).length;
+    if (slipped)
+      trap.verdict =
+        trap.leaves && !PRESS_EVENT.test(listenersOf(node).types) ? "swallowed" : "slipped";
+    // Nor does one follow when a redraw replaces the element in between.
+    const hit = node.isConnected ? null : hitAt({ x, y });
+    const twin = hit && lineage(hit).find((at) => ownHash(at) === trap?.own);
+    if (twin && !hearsPresses(twin)) trap.verdict = "swallowed";
   }
+}
+
+/** Whether a press or a release alone may have done something, so that it is not safe to repeat.
+ * @param {Element} element */
+function hearsPresses(element) {
+  return [...lineage(element), document].some((at) => PRESS_EVENT.test(askPage(at, "listeners")));
 }
 
 /** @returns {string} pressed, swallowed, slipped, or nothing if no press arrived here */

@@ -38,7 +38,7 @@ function nodeOf(number) {
 
 /** @param {Node} node @returns {Element} the node, or the element around a text */
 function elementOf(node) {
-  return node instanceof Element ? node : (parentOf(node) ?? document.documentElement);
+  return node instanceof Element ? unshadowed(node) : (parentOf(node) ?? document.documentElement);
 }
 
 /** @param {Element} element */
@@ -54,20 +54,21 @@ function adoptClosedRoot(root) {
 /** @param {Element} element @returns {Node[]} */
 function childrenOf(element) {
   if (element instanceof HTMLSlotElement) {
-    const assigned = element.assignedNodes();
+    const assigned = element.assignedNodes().map(unshadowed);
     for (const node of assigned) slots.set(node, element);
     if (assigned.length) return assigned;
   }
   const children = [];
   const root = shadowOf(element) ?? element;
   if (root instanceof ShadowRoot) shadowRoots.add(root);
-  for (let child = root.firstChild; child; child = child.nextSibling) children.push(child);
+  for (let child = root.firstChild; (child = unshadowed(child)); child = child.nextSibling)
+    children.push(child);
   return children;
 }
 
 /** @param {Node} node @returns {Element | null} */
 function parentOf(node) {
-  const parent = node.parentNode;
+  const parent = unshadowed(node.parentNode);
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
   const slottable = node instanceof Element || node instanceof Text;
@@ -96,10 +97,10 @@ function* descendants(root) {
 
 /** @param {Point} point The element that a click there would reach. */
 function hitAt({ x, y }) {
-  let hit = document.elementFromPoint(x, y);
+  let hit = unshadowed(document.elementFromPoint(x, y));
   while (hit) {
     const root = shadowOf(hit);
-    const inner = root?.elementFromPoint(x, y);
+    const inner = root && unshadowed(root.elementFromPoint(x, y));
     if (inner && inner !== hit) hit = inner;
     else return (root && slotAt(hit, { x, y })) ?? hit;
   }

@@ -1,4 +1,4 @@
-// Reading and preparing form controls, and scrolling.
+// Reading and preparing form controls.
 
 const SET_DIRECTLY = /^(date|time|datetime-local|month|week|color|range)$/;
 
@@ -43,6 +43,8 @@ function fieldKind(number) {
   };
   if (element instanceof HTMLSelectElement) return { ...base, kind: "select" };
   if (element.hasAttribute("readonly")) return { ...base, kind: "readonly" };
+  if (element instanceof HTMLInputElement && element.list && !SET_DIRECTLY.test(type))
+    return { ...base, kind: "suggested" };
   if (SET_DIRECTLY.test(type)) return { ...base, kind: "direct" };
   if (base.role === "slider") return { ...base, kind: "slider" };
   return {
@@ -117,6 +119,18 @@ async function beginTyping(number) {
   const node = number === null ? null : nodeOf(number);
   const target = node && elementOf(node);
   let focus = focusedElement();
+  // A part of a drawn date field takes digits without being editable.
+  if (focus && focus === target && roleOf(focus) === "spinbutton" && !isEditable(focus)) {
+    typingIn = focus;
+    return {
+      before: textIn(focus),
+      unheard: false,
+      selected: true,
+      proxy: false,
+      multiline: true,
+      room: -1,
+    };
+  }
   const related =
     focus && (!target || lineage(focus).includes(target) || lineage(target).includes(focus));
   // Focus may move to a field that has just appeared, but never to another one that was there.
@@ -221,69 +235,55 @@ function toggleState(number) {
   return toggle && { checked: checkedState(toggle), radio: /radio/.test(roleOf(toggle)) };
 }
 
-/** Open the chooser of the file input that the target is, holds or labels. @param {number} number */
+/** Open the chooser of the file input that the target is, holds, labels or lies under. @param {number} number */
 function openChooser(number) {
-  const input = controlOf(
-    number,
-    (element) => element instanceof HTMLInputElement && element.type === "file",
-  );
+  const element = elementNumbered(number);
+  const liesOver = (/** @type {Element} */ other) =>
+    measures(intersect(rectOf(other), rectOf(element)), 8);
+  const input =
+    controlOf(number, (other) => roleOf(other) === "file") ??
+    [...(parentOf(element)?.querySelectorAll("input[type=file]") ?? [])].find(liesOver);
   if (!input || isDisabled(input)) return false;
   /** @type {HTMLInputElement} */ (input).showPicker();
   return true;
 }
 
-/** @param {Element} element @param {boolean} sideways */
-function scrollerAround(element, sideways) {
-  const scroller = lineage(element).find((at) => {
-    if (scrollsThePage(at)) return false;
-    const style = getComputedStyle(at);
-    const spare = sideways ? at.scrollWidth - at.clientWidth : at.scrollHeight - at.clientHeight;
-    const overflow = sideways ? style.overflowX : style.overflowY;
-    return (
-      spare > 2 &&
-      (/auto|scroll/.test(overflow) ||
-        (overflow === "hidden" && /wheel/.test(listenersOf(at).types)))
-    );
-  });
-  return scroller ?? document.scrollingElement;
+/** @type {HTMLInputElement | null} takes the files for a place that has no input of its own */
+let carrier = null;
+
+/** @param {number} number Whether a drop on it is handled, and whether a click is. */
+function dropZone(number) {
+  const heard = lineage(elementNumbered(number)).map((at) => listenersOf(at).types);
+  const zone = heard.findIndex((types) => /\bdrop\b/.test(types));
+  const inside = heard.slice(0, zone + 1).join(" ");
+  return {
+    drops: zone >= 0,
+    clicks: !!roleOf(elementNumbered(number)) || CLICK_EVENT.test(inside),
+  };
 }
 
-/**
- * @param {number | null} number the box, or something in it; null for the page
- * @param {string} direction @param {number} further pixels beyond one screen
- */
-async function scrollBox(number, direction, further) {
-  const sideways = direction === "left" || direction === "right";
-  const page = document.scrollingElement ?? document.documentElement;
-  const near = number === null ? walkOf(new Walk({ near: true, limit: 0 })).walk : null;
-  const box = near
-    ? mainScroller(near)
-    : (scrollerAround(elementNumbered(/** @type {number} */ (number)), sideways) ?? page);
-  if (near && box === page && page.scrollHeight <= innerHeight + 30 && !sideways) {
-    const frames = [...near.boxes.values()].filter(
-      (inner) =>
-        inner?.shown && isFrame(inner.element) && inner.sight.rect.height > innerHeight / 3,
-    );
-    if (frames.length === 1 && frames[0]) return { frame: numberOf(frames[0].element) };
-  }
-  if (box !== page) box.scrollIntoView({ block: "nearest", behavior: "instant" });
-  const visible = sideways
-    ? Math.min(box.clientWidth, innerWidth)
-    : Math.min(box.clientHeight, innerHeight);
-  const amount = /top|bottom/.test(direction)
-    ? box.scrollHeight
-    : visible * 0.85 + (near ? further : 0);
-  const delta = /up|top|left/.test(direction) ? -amount : amount;
-  const [left, top] = [box.scrollLeft, box.scrollTop];
+function openCarrier() {
+  carrier = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  carrier.showPicker();
+}
+
+/** @param {number} number @returns {boolean} whether the page took the files */
+function dropCarried(number) {
+  const element = elementNumbered(number);
+  const dataTransfer = new DataTransfer();
+  for (const file of carrier?.files ?? []) dataTransfer.items.add(file);
+  const { x: clientX, y: clientY } = centreOf(rectOf(element));
+  const details = {
+    dataTransfer,
+    clientX,
+    clientY,
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+  };
   noteInput();
-  box.scrollBy({ [sideways ? "left" : "top"]: delta, behavior: "instant" });
-  const moved = { x: Math.round(box.scrollLeft - left), y: Math.round(box.scrollTop - top) };
-  await nextFrame();
-  return moved;
-}
-
-/** @param {number} number */
-async function reveal(number) {
-  const node = nodeOf(number);
-  if (node) await bringIntoView(node, "center");
+  const refusals = ["dragenter", "dragover", "drop"].map((type) =>
+    element.dispatchEvent(new DragEvent(type, details)),
+  );
+  return refusals.includes(false);
 }

@@ -133,11 +133,23 @@ class Homes {
     return texts;
   }
 
+  /** A spinner or a toast over a control says nothing of what it does. @param {Box} home @param {Box} box */
+  coverTexts(home, box) {
+    return home.children.flatMap((child) => {
+      if ("node" in child || child.sight.position === "static") return [];
+      const covers =
+        encloses(child.sight.rect, box.sight.rect) && isAbove(child.sight.layer, box.sight.layer);
+      return covers ? this.rawOf(child.element) : [];
+    });
+  }
+
   /** @param {{node: Node, box: Box}[]} targets all that one walk reports @returns {Identity[]} */
   identities(targets) {
     const drafts = targets.map(({ node, box }) => {
       const home = this.of(box);
-      const texts = home ? this.rawOf(home.box.element) : [];
+      const all = home ? this.rawOf(home.box.element) : [];
+      const passing = home && !home.listed ? this.coverTexts(home.box, box) : [];
+      const texts = passing.length ? all.filter((text) => !passing.includes(text)) : all;
       const lead = texts.slice(
         0,
         texts.findIndex((text) => /\p{L}/u.test(text)) + 1 || texts.length,

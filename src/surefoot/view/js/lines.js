@@ -30,6 +30,8 @@ class Lines {
   /** Above zero inside a row, whose blocks stay on one line. */
   joined = 0;
   hidBehindVeil = false;
+  /** @type {Rect | null} */
+  lastWords = null;
 
   /** @param {Walk} walk @param {Box | null} root */
   constructor(walk, root) {
@@ -38,7 +40,7 @@ class Lines {
     inferRoles(walk, root);
     this.box(root);
     this.rows = this.rows.filter((row) => row.box);
-    this.caption();
+    addCaptions(walk, this.rows);
   }
 
   /** @param {Part} part @param {Box} [box] @param {Rect} [rect] @param {Region} [region] */
@@ -109,6 +111,8 @@ class Lines {
   /** @param {Piece} piece @param {Rect} rect */
   words(piece, rect) {
     if (this.length > MAX_LINE && !this.joined && /^\s/.test(piece.text)) this.wrap();
+    if (standApart(this.lastWords, rect)) this.add(" ");
+    this.lastWords = rect;
     this.add(piece, piece.parent, rect, piece.parent.sight.region);
     this.length += piece.text.length;
   }
@@ -120,7 +124,7 @@ class Lines {
     const tag = element.localName;
     const offered = !this.walk.isVeiled(box);
     if (isFrame(element)) {
-      if (!offered || !box.shown) return;
+      if (!offered || !box.shown || isBuried(this.walk, box)) return;
       this.open = null;
       this.add({ frame: box }, box, sight.rect, box.region);
       this.open = null;
@@ -134,7 +138,7 @@ class Lines {
       !element.querySelector("table, iframe");
     const isCell = /^t[dh]$/.test(tag) || /cell$|header$/.test(role);
     const fillsLine = tag === "li" && sight.rect.width > (box.parent?.sight.rect.width ?? 0) * 0.8;
-    const inline = isInline(box) || (sight.display.startsWith("inline") && !fillsLine);
+    const inline = isInline(box) || (/^(inline|ruby|math)/.test(sight.display) && !fillsLine);
     const beside =
       joined > 0 && !inline && (isCell || (this.kind !== "row" && this.kind !== "header"));
     if (beside) this.cell(isCell);
@@ -166,12 +170,17 @@ class Lines {
     this.cells = isRow ? 0 : this.cells;
 
     const named = box.role && offered && (box.shown || hasShownContent(box)) && this.control(box);
-    if (!named && offered && box.shown && tag === "img") this.image(box);
+    if (!named && offered && box.shown) this.legend(box, pictureText(this.walk, box));
+    for (const area of tag === "img" && offered && box.shown ? areasOf(element) : [])
+      this.control({ ...box, element: area, role: "link" });
     if (!named && !this.isSpokenFor(box)) {
-      for (const child of box.children) {
+      const [before, after] = generatedText(this.walk, box);
+      this.legend(box, before);
+      for (const child of inReadingOrder(box)) {
         if ("node" in child) this.piece(child);
         else this.box(child);
       }
+      this.legend(box, after);
     }
 
     Object.assign(this, { kind, level, scope, joined });
@@ -214,7 +223,8 @@ class Lines {
     const opens = box.role === "scrollable" || (valued && nested && !isEditable(element));
     const seen = valued ? "" : seenText(walk, box);
     let content = tidy(seen);
-    if (!valued && !content && !nested && isBlank(box)) return true;
+    const pressed = !valued && !nested && !box.control && !TOGGLE.test(box.role);
+    if (pressed && ((!content && isBlank(walk, box)) || isBuried(walk, box))) return true;
     // A row keeps its columns, and a card its lines.
     const large =
       !valued && (nested || content.length > MAX_NAME || element.matches("tr, [role=row]"));
@@ -243,60 +253,22 @@ class Lines {
     return valued ? !opens : !large;
   }
 
-  /** A small picture's short text, such as a tick's "Yes", is what a person reads from it. @param {Box} box */
-  image(box) {
-    const text = tidy(attribute(box.element, "alt"));
+  /** Words that stand for an element without being a text in it. @param {Box} box @param {string} text */
+  legend(box, text) {
     const { rect } = box.sight;
-    if (text && text.length <= 40) this.add(` (image: ${text}) `, box, rect, box.region);
-    else if (measures(rect, 100)) this.add(" (image) ", box, rect, box.region);
-  }
-
-  /** A field without a label is called by the text next to it, as a person would. */
-  caption() {
-    this.rows.forEach((row, index) => {
-      const parts = row.cells.flatMap((cell) => [...runsOf(cell)]);
-      parts.forEach((part, at) => {
-        if (Array.isArray(part) || !("names" in part)) return;
-        const { box, names } = part;
-        const toggle = TOGGLE.test(box.role);
-        if (!toggle && !FIELD.test(box.role)) return;
-        const element = box.control ?? box.element;
-        if (
-          labelsOf(element).some((label) => label.textContent?.trim()) ||
-          ariaName(this.walk, element)
-        )
-          return;
-        if (toggle && part.content) return;
-        const above =
-          at === 0 && !/row|header/.test(row.kind) ? this.rows[index - 1]?.cells.flat() : undefined;
-        const line = above?.every((other) => typeof other === "string" || "node" in other)
-          ? above
-          : undefined;
-        const neighbours = toggle ? [parts[at + 1], parts[at - 1]] : [parts[at - 1], line];
-        const text = neighbours
-          .map((run) => (Array.isArray(run) ? textOfRun(run) : ""))
-          .find(Boolean);
-        const isTitle = at === 0 && !toggle && this.rows[index - 1]?.kind === "heading";
-        if (text && text.length <= 60 && !(isTitle && names.length)) names.push(text);
-      });
-    });
+    const node = /** @type {Text} */ (/** @type {Node} */ (box.element)); // so `find` can give it a ref
+    if (text) this.add({ node, text, rect, parent: box }, box, rect, box.region);
   }
 }
 
-/** A control whose text cannot be seen, and that draws nothing else, cannot be seen at all.
- * @param {Box} box */
-function isBlank(box) {
-  /** @param {Box | Piece} item @returns {boolean} */
-  const draws = (item) =>
-    "element" in item &&
-    ((item.shown &&
-      !!(paintOf(item.element, item.sight) || parseFloat(item.sight.style.borderTopWidth))) ||
-      item.sight.style.maskImage !== "none" ||
-      ["::before", "::after"].some((at) => getComputedStyle(item.element, at).content !== "none") ||
-      item.children.some(draws));
-  const { element } = box;
-  const named = box.control || element.matches("input, [aria-label], [aria-labelledby], [title]");
-  return !named && !!tidy(element.textContent) && !draws(box);
+/** A list that recycles its rows places them by script, in any order of the markup. @param {Box} box */
+function inReadingOrder({ children, sight }) {
+  if (!sight.region.scroller || children.length < 3) return children;
+  const rows = children.filter((child) => "element" in child);
+  const placed = children.every((child) =>
+    "node" in child ? !child.rect : child.sight.position === "absolute",
+  );
+  return placed ? rows.sort((a, b) => Math.round(a.sight.rect.top - b.sight.rect.top)) : children;
 }
 
 /** A low flex or grid box reads as one line. @param {Box} box */

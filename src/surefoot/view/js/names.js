@@ -1,26 +1,38 @@
-// What a control is called, and what state it is in.
+// What a control is called.
 
 const MAX_UNSEEN_NAME = 80; // a name that is not on screen must be short to be passed on
-const PASSWORD_WORDS =
-  /pass(word|wd|code|phrase)|\bpwd?\b|\bpin\b|\b(cvv|cvc|csc|ssn)\b|secret|api.?key|\btoken\b|security.?code/i;
-/** @type {WeakSet<Element>} a field stays secret when its "show password" button is pressed */
-const oncePassword = new WeakSet();
 
 /** @param {Box} box */
 function isInline(box) {
-  return /^(inline|contents|ruby)$/.test(box.sight.display) && box.element.localName !== "br";
+  const { display, rect, style } = box.sight;
+  if (display !== "inline-block")
+    return /^(inline|contents|ruby)$/.test(display) && box.element.localName !== "br";
+  // An animated word has a box for each letter.
+  const [only] = box.children;
+  const letters = box.children.length === 1 && !box.role && "node" in only && only.rect;
+  return !!letters && rect.width - letters.width < 1 && style.margin === "0px";
+}
+
+/** Two texts with no space between them in the markup may have one on screen.
+ * @param {Rect | null} before @param {Rect} after */
+function standApart(before, after) {
+  return !!before && (after.left > before.right + 3 || after.right < before.left - 3);
 }
 
 /** The text that a person sees in a box, with a line break between blocks.
- * @param {Walk} walk @param {Box | null} box @param {Element} [except] @returns {string} */
-function seenText(walk, box, except) {
+ * @param {Walk} walk @param {Box | null} box @param {Element} [except]
+ * @param {{rect: Rect | null}} [last] @returns {string} */
+function seenText(walk, box, except, last = { rect: null }) {
   let text = "";
   for (const child of box?.children ?? []) {
     if ("node" in child) {
-      if (walk.isLegible(child) && !isIconWord(child))
-        text += isTypedAsIs(child.parent) ? child.text : squeeze(child.text);
+      if (!walk.isLegible(child) || isIconWord(child)) continue;
+      const asIs = isTypedAsIs(child.parent);
+      if (!asIs && child.rect && standApart(last.rect, child.rect)) text += " ";
+      text += asIs ? child.text : squeeze(child.text);
+      last.rect = child.rect;
     } else if (child.element !== except) {
-      const inner = seenText(walk, child, except);
+      const inner = seenText(walk, child, except, last);
       text += isInline(child) ? inner : `\n${inner}\n`;
     }
   }
@@ -48,11 +60,12 @@ function unseenName(text) {
 /** @param {Walk} walk @param {Element[]} labels @param {Element} [except] */
 function labelText(walk, labels, except) {
   const seen = tidy(labels.map((label) => seenText(walk, walk.alone(label), except)).join(" "));
+  const titled =
+    !/[\p{L}\p{N}]/u.test(seen) && labels[0] && unseenName(attribute(labels[0], "title"));
+  if (titled) return titled;
   if (seen || labels.some((label) => except && label.contains(except) && except.textContent))
     return seen;
-  const words = labels.map(
-    (label) => tidy(label.textContent) || label.querySelector("[alt]")?.getAttribute("alt"),
-  );
+  const words = labels.map((label) => tidy(label.textContent) || innerName(label));
   return unseenName(words.join(" "));
 }
 
@@ -107,18 +120,51 @@ function namesOf(walk, box, content) {
       attribute(element, "placeholder") ||
       attribute(element, "aria-placeholder") ||
       attribute(element, "data-placeholder");
-    names = [labels, aria, unseenName(placeholder), title, hosted];
+    // A rich-text editor's body is named by the frame around it.
+    const frame = element === document.body && frameElement;
+    const framed = frame
+      ? unseenName(attribute(frame, "aria-label") || attribute(frame, "title"))
+      : "";
+    names = [labels, aria, unseenName(placeholder), title, hosted, framed];
+    if (box.role === "scrollable" && !aria) names.push(borrowedName(walk, box));
   } else {
     const worded = /[\p{L}\p{N}]/u.test(content);
-    const fuller = aria.toLowerCase().includes(content.toLowerCase());
+    // A lone letter, such as X, is an icon.
+    const fuller =
+      aria.toLowerCase().includes(content.toLowerCase()) || (!!aria && /^[a-z]$/i.test(content));
     const icon = !worded && !hasControls(box) && innerName(element);
     names =
       worded && !fuller
         ? [content, aria, labels]
         : [aria, worded && content, labels, title, hosted, icon, content];
     if (worded && !aria && box.role !== "clickable" && content.length < 3) names.push(title);
+    const caption = worded && !fuller && isDropdownFace(box, content) && (aria || labels);
+    if (caption && !content.includes(caption)) names.unshift(`${caption}: ${content}`);
   }
   return /** @type {string[]} */ ([...new Set(names.filter(Boolean))]);
+}
+
+/** A drawn dropdown shows its value, which says nothing of what it is for.
+ * @param {Box} box @param {string} content */
+function isDropdownFace({ element, role }, content) {
+  if (role !== "button" && role !== "clickable") return false;
+  return (
+    element.matches("[aria-haspopup=listbox], select + *") ||
+    (element.matches("[aria-haspopup], [aria-expanded]") &&
+      element.matches("[aria-labelledby], label + *")) ||
+    /^(select|choose|pick)( one| an option)?(…|\.\.\.)$/i.test(content)
+  );
+}
+
+/** The box that scrolls is often a bare wrapper around a named list, or inside a named panel.
+ * @param {Walk} walk @param {Box} box */
+function borrowedName(walk, box) {
+  const inner = box.children.filter((child) => "element" in child);
+  const outer = [box.parent, box.parent?.parent].filter(
+    (at) => at && at.sight.rect.height < box.sight.rect.height + 200,
+  );
+  const others = [inner.length === 1 && !inner[0].role ? inner[0] : null, ...outer];
+  return others.map((other) => other && ariaName(walk, other.element)).find(Boolean) ?? "";
 }
 
 /** The name of an icon: its picture's text, or words meant for screen readers. @param {Element} element */
@@ -129,7 +175,12 @@ function innerName(element) {
     if (++count > 40) break;
     const part = elementOf(node);
     const { display, visibility } = getComputedStyle(part);
-    if (part instanceof HTMLElement && (display === "none" || visibility !== "visible")) continue;
+    if (
+      part instanceof HTMLElement &&
+      part.localName !== "area" &&
+      (display === "none" || visibility !== "visible")
+    )
+      continue;
     const name =
       node instanceof Element &&
       (node.getAttribute("alt") || node.getAttribute("aria-label") || node.getAttribute("title"));
@@ -177,140 +228,4 @@ function hintOf(element) {
   }
   const hint = [...new Set(words.filter((word) => word && word.length <= 30))].slice(0, 4);
   return tidy(hint.join(" "));
-}
-
-/** @param {Element} element */
-function isPasswordLike(element) {
-  if (!isEditable(element)) return false;
-  const words = ["name", "id", "aria-label", "placeholder"].map((name) => attribute(element, name));
-  words.push(...labelsOf(element).map((label) => label.textContent ?? ""));
-  const secret =
-    attribute(element, "type").toLowerCase() === "password" ||
-    /password|one-time-code|cc-number|cc-csc/.test(attribute(element, "autocomplete")) ||
-    getComputedStyle(element).getPropertyValue("-webkit-text-security") !== "none" ||
-    (element instanceof HTMLInputElement &&
-      PASSWORD_WORDS.test(words.join(" ").replace(/_|(?<=[a-z])(?=[A-Z])/g, " ")));
-  if (secret) oncePassword.add(element);
-  return oncePassword.has(element);
-}
-
-/** @param {Element} element */
-function isDisabled(element) {
-  return (
-    element.matches(":disabled") ||
-    (!!element.closest(".disabled") && getComputedStyle(element).pointerEvents === "none") ||
-    lineage(element).some(
-      (at) => attribute(at, "aria-disabled") === "true" || at.hasAttribute("inert"),
-    )
-  );
-}
-
-/** @param {Element} element @returns {boolean | "mixed" | null} null when it is no toggle */
-function checkedState(element) {
-  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) {
-    return element.indeterminate ? "mixed" : element.checked;
-  }
-  const state = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
-  if (state === null) return TOGGLE.test(roleOf(element)) ? false : null;
-  return state === "mixed" ? state : state === "true";
-}
-
-/** @param {HTMLSelectElement} select */
-function optionsOf(select) {
-  return [...select.options].filter(
-    (option) => !option.hidden && getComputedStyle(option).display !== "none",
-  );
-}
-
-/** @param {Walk} walk @param {Box} box */
-function valueOf(walk, box) {
-  const element = box.control ?? box.element;
-  if (element instanceof HTMLSelectElement)
-    return [...element.selectedOptions].map((option) => tidy(option.label)).join(", ");
-  if (element instanceof HTMLInputElement && element.files)
-    return tidy([...element.files].map((file) => file.name).join(", "));
-  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
-    const lettered = box.role !== "slider" && attribute(element, "type") !== "color";
-    const legible =
-      parseFloat(box.sight.style.fontSize) >= 4 && walk.contrasts(box, box.sight.rect);
-    return lettered && !legible && !liesOverItsLook(element, box.role) ? "" : element.value;
-  }
-  const number = attribute(element, "aria-valuetext") || attribute(element, "aria-valuenow");
-  if (number || hasControls(box)) return unseenName(number);
-  return seenText(walk, box)
-    .replace(isTypedAsIs(box) ? /\s*\n/g : / *\n[\n ]*/g, "\n")
-    .trim();
-}
-
-/** @param {Walk} walk @param {Box} box */
-function statesOf(walk, box) {
-  const element = box.control ?? box.element;
-  /** @type {Record<string, unknown>} */
-  const states = {};
-  const is = (/** @type {string} */ name) => attribute(element, `aria-${name}`) === "true";
-  const secret = isPasswordLike(element);
-  if (FIELD.test(box.role)) {
-    if (secret)
-      states.filled = !!(/** @type {HTMLInputElement} */ (element).value ?? element.textContent);
-    else states.value = valueOf(walk, box).slice(0, 20000).replace(/\S.*/g, squeeze);
-    states.required = element.matches(":required") || is("required");
-    states.readonly = element.hasAttribute("readonly") || is("readonly");
-  }
-  if (element instanceof HTMLInputElement) {
-    if (/^(date|time|month|week|color)/.test(element.type)) states.type = element.type;
-    if (box.role === "slider")
-      Object.assign(states, { min: String(+element.min), max: String(+element.max || 100) });
-  }
-  if (element instanceof HTMLSelectElement) {
-    states.multiple = element.multiple;
-    states.options = optionsOf(element)
-      .filter((option) => !option.matches(":disabled"))
-      .map((option) => tidy(option.label));
-  }
-  const checked = checkedState(element);
-  if (checked)
-    states[checked === "mixed" ? "mixed" : TOGGLE.test(box.role) ? "checked" : "pressed"] = true;
-  const details = element.localName === "summary" && element.parentElement;
-  const expanded = details
-    ? String(details.hasAttribute("open"))
-    : attribute(element, "aria-expanded");
-  if (expanded) states[expanded === "true" ? "expanded" : "collapsed"] = true;
-  states.selected = is("selected");
-  states.sorted = /^(asc|desc)ending$/.exec(element.closest("[aria-sort]")?.ariaSort ?? "")?.[0];
-  if (!FIELD.test(box.role) && !states.selected && !checked) states.current = isCurrent(element);
-  states.disabled = isDisabled(element);
-  if (is("invalid") || element.matches(":user-invalid")) {
-    const notes = [
-      ...referenced(element, "aria-errormessage"),
-      ...referenced(element, "aria-describedby"),
-    ];
-    const shown = tidy(notes.map((note) => seenText(walk, walk.alone(note))).join(" "));
-    states.invalid =
-      (secret ? "" : tidy(/** @type {HTMLInputElement} */ (element).validationMessage)) ||
-      shown ||
-      true;
-  }
-  if (box.trait) states[box.trait] = true;
-  if (box.role === "scrollable") {
-    const { above, below } = spareOf(element);
-    states.at = above <= 2 ? "top" : below <= 2 ? "bottom" : "middle";
-  }
-  return Object.fromEntries(Object.entries(states).filter(([, value]) => value));
-}
-
-/** @param {Element} element */
-function isCurrent(element) {
-  const item = element.parentElement?.localName === "li" ? element.parentElement : element;
-  return [element, item].some(
-    (at) =>
-      !/^(false)?$/.test(attribute(at, "aria-current")) ||
-      /(^|\s|--|\bis-|-tabs?-|mod-)(active|selected|current)(\s|$)/.test(attribute(at, "class")),
-  );
-}
-
-/** How far a box can still scroll. @param {Element} element */
-function spareOf(element) {
-  const rect = { left: 0, top: 0, right: 0, bottom: 0 };
-  const reach = scrollReach(element, rect, getComputedStyle(element));
-  return { above: -reach.top, below: reach.bottom, left: -reach.left, right: reach.right };
 }

@@ -38,6 +38,7 @@ function roleOf(element, style) {
     return element.multiple || element.size > 1 ? "listbox" : "combobox";
   switch (element.localName) {
     case "a":
+    case "area":
       return element.hasAttribute("href") || element.hasAttribute("xlink:href") ? "link" : "";
     case "button":
     case "summary":
@@ -57,7 +58,8 @@ function isEditable(element) {
     return !/^(button|checkbox|radio|file)$/.test(INPUT_ROLES[element.type] ?? "");
   return (
     element instanceof HTMLTextAreaElement ||
-    (element instanceof HTMLElement && element.isContentEditable)
+    (element instanceof HTMLElement &&
+      (element.isContentEditable || !!Reflect.get(element, "editContext")))
   );
 }
 
@@ -65,16 +67,21 @@ function isEditable(element) {
 function isFrame(element) {
   return (
     /^(iframe|frame)$/.test(element.localName) ||
-    (element instanceof HTMLObjectElement && !!element.contentWindow)
+    (element instanceof HTMLObjectElement && !!element.contentWindow) ||
+    (element instanceof HTMLEmbedElement && !/pdf/i.test(element.type + element.src))
   );
 }
 
 /** A transparent native control over a drawn one still takes the clicks. @param {Element} element @param {string} role */
 function liesOverItsLook(element, role) {
   if (!role || !/^(input|select)$/.test(element.localName)) return false;
+  if (element.localName === "select") return getComputedStyle(element).position !== "static";
+  if (!/^(textbox|searchbox|button)$/.test(role)) return true;
+  // One short field over a row of drawn code boxes.
+  const room = +attribute(element, "maxlength");
   return (
-    !/^(textbox|searchbox|button)$/.test(role) ||
-    attribute(element, "autocomplete") === "one-time-code"
+    attribute(element, "autocomplete") === "one-time-code" ||
+    (room > 0 && room <= 8 && getComputedStyle(element).position === "absolute")
   );
 }
 
@@ -88,49 +95,16 @@ function listenersOf(target) {
   return { types, delegated: selectors.filter(Boolean) };
 }
 
-let hoverRules = { sheets: -1, selector: "" };
-
-/** Matches the elements that the style sheets make reveal something when hovered. */
-function hoverSelector() {
-  const sheets = [...document.styleSheets, ...document.adoptedStyleSheets];
-  if (sheets.length === hoverRules.sheets) return hoverRules.selector;
-  /** @type {Set<string>} */
-  const hosts = new Set();
-  /** @param {CSSRuleList} rules */
-  function read(rules) {
-    for (const rule of rules) {
-      if (!(rule instanceof CSSStyleRule)) {
-        if (rule instanceof CSSGroupingRule) read(rule.cssRules);
-      } else if (
-        rule.selectorText.includes(":hover ") &&
-        /display|visibility|opacity|height/.test(rule.style.cssText)
-      ) {
-        for (const [, host] of rule.selectorText.matchAll(/([^,()]+):hover /g)) hosts.add(host);
-      }
-    }
-  }
-  for (const sheet of sheets) {
-    try {
-      read(sheet.cssRules);
-    } catch {
-      // A sheet from another site cannot be read.
-    }
-  }
-  hoverRules = {
-    sheets: sheets.length,
-    selector: hosts.size ? `:is(${[...hosts].join(",")})` : "",
-  };
-  return hoverRules.selector;
-}
-
 /**
  * Give a role to what has no markup for it: bare click targets, the items of a list that handles
  * their clicks, labels of hidden inputs, and boxes that scroll.
  * @param {Walk} walk @param {Box} box
  */
 function inferRoles(walk, box) {
+  if (box.element.hasAttribute("inert") && box.element !== walk.modal) return dropRoles(box);
   const boxes = box.children.filter((child) => "element" in child);
   for (const child of boxes) inferRoles(walk, child);
+  box.shown ||= isCaretWide(box);
   if (box.role && !holdsAValue(box.role, box.element)) absorbCaption(walk, box);
   if (box.role || box.enclosed || scrollsThePage(box.element)) return;
   const { element, sight } = box;
@@ -150,28 +124,30 @@ function inferRoles(walk, box) {
   const own = sight.style.cursor;
   const cursor = own === "auto" || own === box.parent?.sight.style.cursor ? "" : own;
   const listens = element !== document.body && CLICK_EVENT.test(box.hears);
-  const drags = attribute(element, "draggable") === "true" || /grab|move|resize/.test(cursor);
+  const drags =
+    attribute(element, "draggable") === "true" ||
+    /grab|move|resize/.test(cursor) ||
+    (!cursor &&
+      sight.rect.height < 200 &&
+      sight.display !== "inline" &&
+      sight.style.touchAction === "none" &&
+      !hasControls(box));
   const items =
     (listens || (cursor === "pointer" && !box.hears)) && !drags ? itemsOf(box, cursor) : [];
   for (const item of items) if (!item.role && isWorthARef(walk, item)) item.role = "clickable";
 
-  if (
-    sight.region.scroller === element &&
-    !(
-      sight.region.reach.bottom - sight.region.reach.top <= sight.rect.height + 2 &&
-      !hasVirtualContent(box)
-    )
-  ) {
+  if (scrolls(box)) {
     box.role = "scrollable";
     return;
   }
   const hovers =
     /\b(mouseenter|mouseover|pointerenter)\b/.test(box.hears) ||
-    (!!walk.hoverHosts && matchesSafely(element, walk.hoverHosts) && hidesSomething(walk, element));
+    (isHost(walk, element, "hover") && hidesSomething(walk, element));
   const clicks =
     (listens && !items.length && sight.rect.height < innerHeight * 0.8) ||
     (cursor === "pointer" && !items.length) ||
     element.matches(ACTION_ATTRIBUTES) ||
+    (/\bkey(down|up|press)\b/.test(box.hears) && attribute(element, "tabindex") === "0") ||
     box.delegated.some((selector) => matchesSafely(element, selector));
   const receives = element !== document.body && /\b(drop|dragover)\b/.test(box.hears);
   if (!(clicks || drags || receives || (hovers && sight.rect.height < 200))) return;
@@ -180,6 +156,25 @@ function inferRoles(walk, box) {
   box.role = "clickable";
   if (drags) box.trait = "draggable";
   else if (hovers && !clicks) box.trait = "hover";
+}
+
+/** What is inert can be read, but not worked. @param {Box} box */
+function dropRoles(box) {
+  box.role = "";
+  for (const child of box.children) if ("element" in child) dropRoles(child);
+}
+
+/** A field that grows with its text, as in a box of tags, begins as wide as its caret. @param {Box} box */
+function isCaretWide({ role, sight, region }) {
+  const { rect, opacity, visible } = sight;
+  const upright = role === "textbox" && rect.width >= 1 && rect.height >= 10;
+  return (
+    upright &&
+    visible &&
+    opacity > FAINT &&
+    encloses(region.reach, rect) &&
+    sight.position === "static"
+  );
 }
 
 /** The words of a control are its name, not a second target. @param {Walk} walk @param {Box} box */
@@ -209,21 +204,23 @@ function namesAField(walk, element) {
   return !!walk.captions.get(root)?.has(element.id);
 }
 
-/** A box that scrolls only sideways matters when it may hold more than it has drawn. @param {Box} box */
-function hasVirtualContent(box) {
-  return /\bscroll\b/.test(box.hears);
+/** @param {Box} box */
+function scrolls({ element, sight, hears }) {
+  const { scroller, reach } = sight.region;
+  // A list may draw other rows at each turn of the wheel, and never overflow.
+  if (scroller !== element)
+    return /\bwheel\b/.test(hears) && sight.rect.height > 40 && sight.style.overflowY !== "visible";
+  // One that scrolls only sideways matters when it may hold more than it has drawn.
+  return reach.bottom - reach.top > sight.rect.height + 2 || /\bscroll\b/.test(hears);
 }
 
 /** @param {Walk} walk @param {Element} element */
 function hidesSomething(walk, element) {
-  return [...element.querySelectorAll("*")].slice(0, 30).some((inner) => {
-    const box = walk.boxes.get(inner);
-    return (
-      box !== undefined &&
-      !box?.shown &&
-      !UNRENDERED.test(inner.localName) &&
-      (!box || box.sight.opacity <= FAINT || !box.sight.visible)
-    );
+  const around = [element.nextElementSibling ?? element, ...element.querySelectorAll("*")];
+  return around.slice(0, 30).some((other) => {
+    const box = walk.boxes.get(other);
+    if (box === undefined || box?.shown || UNRENDERED.test(other.localName)) return false;
+    return !box || box.sight.opacity <= FAINT || !box.sight.visible || !!tidy(other.textContent);
   });
 }
 

@@ -1,4 +1,4 @@
-// What a person can see: clipping, scrolling, transparency, stacking and colour.
+// What a person can see: clipping, scrolling, transparency and stacking.
 
 /**
  * Where content may lie and still be seen, at once or by scrolling.
@@ -19,7 +19,9 @@
  * @property {Element | null} stacker the element that makes that context
  * @property {number[] | null} backdrop the colour behind it; null for a picture
  * @property {boolean} floats it stays in place when the page scrolls
- * @property {boolean} stencil a background shows through its letters
+ * @property {number[] | null | false} stencil the background that shows through its letters, if any
+ * @property {string} tint the filters that change its colours
+ * @property {string} blending how its letters mix with the backdrop
  * @property {CSSStyleDeclaration} style
  * @property {string} display these few are read once, since every read of a style costs
  * @property {string} position
@@ -35,6 +37,7 @@
 const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
 const CLEAR = [0, 0, 0, 0];
 const FAINT = 0.08;
+const TINT = /(brightness|contrast|invert|grayscale|sepia|saturate)\([^)]*\)/g;
 
 /** @type {number[] | null} a frame without a background shows its parent's */
 let behindFrame = null;
@@ -48,7 +51,11 @@ function pageSight() {
   const reach = scrollReach(root, screen, body);
   if (/hidden|clip/.test(style.overflowX + body.overflowX))
     [reach.left, reach.right] = [0, innerWidth];
-  const region = { reach, screen, offset: 0, scroller: null };
+  const locked = /hidden|clip/.test(
+    style.overflowY === "visible" ? body.overflowY : style.overflowY,
+  );
+  const framed = frameElement?.getAttribute("scrolling") === "no";
+  const region = { reach: framed ? screen : reach, screen, offset: 0, scroller: null };
   const scheme =
     style.colorScheme + (document.head?.querySelector("meta[name=color-scheme]")?.outerHTML ?? "");
   const dark =
@@ -57,7 +64,8 @@ function pageSight() {
   const canvas = dark ? [18, 18, 18, 1] : [255, 255, 255, 1];
   return {
     region,
-    absolute: region,
+    // On a page that does not scroll, what is placed beyond the screen is parked there.
+    absolute: locked && !scrollY ? { ...region, reach: screen } : region,
     fixed: { ...region, reach: screen },
     opacity: 1,
     layer: [-0.5],
@@ -66,6 +74,8 @@ function pageSight() {
     backdrop: window === top || dark ? canvas : behindFrame,
     floats: false,
     stencil: false,
+    tint: "",
+    blending: "normal",
     style,
     display: "block",
     position: "static",
@@ -120,6 +130,8 @@ function sightOf(element, style, display, rect, outer, order, wheeled) {
     backdrop: outer.backdrop,
     floats: outer.floats,
     stencil: outer.stencil,
+    tint: outer.tint,
+    blending: outer.blending,
     style,
     display,
     position,
@@ -140,6 +152,11 @@ function sightOf(element, style, display, rect, outer, order, wheeled) {
   if (position === "absolute") sight.region = sight.absolute;
   sight.floats ||= position === "fixed" || position === "sticky";
   sight.opacity *= +opacity * (filter === "none" ? 1 : filterOpacity(filter));
+  // A filter on the root tints the paper as it does the ink.
+  if (filter !== "none" && element !== document.documentElement)
+    sight.tint = `${filter.match(TINT)?.join(" ") ?? ""} ${outer.tint}`.trim();
+  const { mixBlendMode } = style;
+  if (mixBlendMode !== "normal") sight.blending = mixBlendMode;
 
   // Parked far to the side of everything, to be out of sight.
   const parked =
@@ -151,6 +168,7 @@ function sightOf(element, style, display, rect, outer, order, wheeled) {
   if (transformed && style.backfaceVisibility === "hidden" && facesAway(element)) return null;
   const { maskImage } = style;
   if (maskImage.includes("gradient") && !/rgb\(|url\(|, 0\.\d+\)/.test(maskImage)) return null;
+  if (maskImage !== "none" && /^(0(px|%)[^,]*|[^,]* 0(px|%))$/.test(style.maskSize)) return null;
 
   const zIndex = positioned || /flex|grid/.test(outer.display) ? style.zIndex : "auto";
   const ranked = zIndex !== "auto";
@@ -163,7 +181,7 @@ function sightOf(element, style, display, rect, outer, order, wheeled) {
     sight.layer = [...place, -0.5];
   }
 
-  const shape = positioned || style.clipPath !== "none" ? clipShape(style, rect) : null;
+  const shape = positioned || style.clipPath !== "none" ? clipShape(element, style, rect) : null;
   if (shape) {
     for (const key of /** @type {const} */ (["region", "absolute", "fixed"])) {
       sight[key] = { ...sight[key], reach: intersect(sight[key].reach, shape) };
@@ -174,14 +192,14 @@ function sightOf(element, style, display, rect, outer, order, wheeled) {
   if (transformed || filter !== "none") sight.fixed = sight.region;
 
   const { backgroundImage } = style;
-  sight.colour = colourOf(style.backgroundColor);
+  sight.colour = colourOf(style.backgroundColor, sight.tint);
   sight.pictured = backgroundImage !== "none";
   if (!sight.pictured && !sight.colour[3]) return sight;
-  if (style.backgroundClip === "text") sight.stencil = true;
-  else
-    sight.backdrop = sight.pictured
-      ? flatColour(backgroundImage)
-      : blend(sight.colour, outer.backdrop);
+  const ground = sight.pictured
+    ? flatColour(backgroundImage, sight.tint)
+    : blend(sight.colour, outer.backdrop);
+  if (style.backgroundClip === "text") sight.stencil = ground;
+  else [sight.backdrop, sight.blending] = [ground, "normal"];
   return sight;
 }
 
@@ -197,11 +215,15 @@ function facesAway(element) {
   return turns.reduce((product, turn) => product * turn) < 0;
 }
 
-/** The box that `clip` or `clip-path` leaves. @param {CSSStyleDeclaration} style @param {Extent} rect */
-function clipShape({ clip, clipPath, position }, rect) {
+/** The box that `clip` or `clip-path` leaves.
+ * @param {Element} element @param {CSSStyleDeclaration} style @param {Extent} rect */
+function clipShape(element, { clip, clipPath, position }, rect) {
   /** @param {string} value @param {number} whole */
   const length = (value, whole) =>
-    (parseFloat(value) || 0) * (value.endsWith("%") ? whole / 100 : 1);
+    (value.replaceAll("- ", "-").match(/-?[\d.]+%?/g) ?? []).reduce(
+      (sum, term) => sum + parseFloat(term) * (term.endsWith("%") ? whole / 100 : 1),
+      0,
+    );
   /** @param {number} left @param {number} top @param {number} right @param {number} bottom */
   const within = (left, top, right, bottom) => ({
     left: rect.left + left,
@@ -218,11 +240,10 @@ function clipShape({ clip, clipPath, position }, rect) {
     return within(left, top, right, bottom);
   }
   if (clipPath === "none") return null;
-  const [, kind, list = ""] = /^(\w+)\(([^()]*)\)/.exec(clipPath) ?? [];
-  const values = list
-    .split(/ round | at /)[0]
-    .split(/,? /)
-    .filter((value) => /\d/.test(value));
+  const [, kind, list = ""] = /^(\w+)\((.*)\)/.exec(clipPath) ?? [];
+  if (kind === "url" || kind === "path") return drawsNoArea(element, kind, list) ? NOWHERE : null;
+  if (/(min|max|clamp)\(/.test(list)) return null;
+  const values = [...(list.split(/ round | at /)[0].match(/calc\([^)]*\)|-?[\d.]+%?/g) ?? [])];
   if (kind === "inset") {
     const [top, right = top, bottom = top, left = right] = values;
     const { width, height } = rect;
@@ -242,6 +263,27 @@ function clipShape({ clip, clipPath, position }, rect) {
   return round && values.some((value) => length(value, rect.width) < 2) ? NOWHERE : null;
 }
 
+/** Whether a clip drawn in SVG's terms is empty. @param {Element} element @param {string} kind @param {string} list */
+function drawsNoArea(element, kind, list) {
+  const drawing = /"#?(.*)"/.exec(list)?.[1] ?? "";
+  if (kind === "path") {
+    const [path, palette, { width, height }] = [
+      new Path2D(drawing),
+      blankPalette(),
+      rectOf(element),
+    ];
+    return !SPOTS.some(([x, y]) => palette.isPointInPath(path, x * width, y * height));
+  }
+  const clip = /** @type {Document | ShadowRoot} */ (element.getRootNode()).getElementById(drawing);
+  return (
+    clip instanceof SVGClipPathElement &&
+    clip.checkVisibility() &&
+    [...clip.children].every(
+      (shape) => shape instanceof SVGGraphicsElement && !shape.getBBox().height,
+    )
+  );
+}
+
 /**
  * @param {Element} element @param {CSSStyleDeclaration} style @param {Extent} rect
  * @param {Region} region @param {boolean} wheeled @returns {Region}
@@ -249,8 +291,8 @@ function clipShape({ clip, clipPath, position }, rect) {
 function overflowRegion(element, style, rect, region, wheeled) {
   const contained = /paint|strict|content/.test(style.contain);
   if (style.overflow === "visible" && !contained) return region;
-  if (/^(inline|table-row|table-row-group)$/.test(style.display) || scrollsThePage(element))
-    return region;
+  const boxless = /^(inline|table-row|table-row-group)$/.test(style.display);
+  if ((boxless && element.localName !== "svg") || scrollsThePage(element)) return region;
   const [x, y] = [style.overflowX, style.overflowY].map((way) =>
     contained && way === "visible" ? "clip" : way,
   );
@@ -292,106 +334,4 @@ function scrollsThePage(element) {
 function isAbove(a, b) {
   const split = a.findIndex((value, i) => value !== b[i]);
   return split >= 0 && a[split] > (b[split] ?? -Infinity);
-}
-
-/** @type {Map<string, number[]>} */
-const colours = new Map();
-/** @type {OffscreenCanvasRenderingContext2D | null} */
-let palette = null;
-
-/** Red, green, blue and alpha of a colour in any notation. @param {string} css */
-function colourOf(css) {
-  let colour = colours.get(css);
-  if (colour) return colour;
-  if (css.startsWith("rgb")) {
-    const [red, green, blue, alpha = 1] = (css.match(/[\d.e-]+/g) ?? []).map(Number);
-    colour = [red, green, blue, alpha];
-  } else {
-    palette ??= /** @type {OffscreenCanvasRenderingContext2D} */ (
-      new OffscreenCanvas(1, 1).getContext("2d")
-    );
-    palette.clearRect(0, 0, 1, 1);
-    palette.fillStyle = css;
-    palette.fillRect(0, 0, 1, 1);
-    const [red, green, blue, alpha] = palette.getImageData(0, 0, 1, 1).data;
-    colour = [red, green, blue, alpha / 255];
-  }
-  colours.set(css, colour);
-  return colour;
-}
-
-/** A gradient from a colour to itself is that colour. @param {string} image */
-function flatColour(image) {
-  const stops = new Set(image.includes("url(") ? [] : image.match(/rgba?\([^)]*\)/g));
-  const colour = stops.size === 1 ? colourOf([...stops][0]) : null;
-  return colour?.[3] === 1 ? colour : null;
-}
-
-/** @param {number[]} front @param {number[] | null} back */
-function blend(front, back) {
-  const alpha = front[3];
-  if (alpha >= 0.98) return front;
-  if (!back || !alpha) return back;
-  return back.map((value, i) => (i < 3 ? front[i] * alpha + value * (1 - alpha) : 1));
-}
-
-/** @param {number[]} ink @param {number[] | null} backdrop */
-function standsOut(ink, backdrop) {
-  return !backdrop || [0, 1, 2].some((i) => Math.abs(ink[i] - backdrop[i]) * ink[3] > 20);
-}
-
-/** The colour of an element's letters, or null if they show whatever it is.
- * @param {Element} element @param {Sight} sight */
-function inkOf(element, { style, opacity, stencil }) {
-  const css = element instanceof SVGElement ? style.fill : style.webkitTextFillColor;
-  if (css.startsWith("url")) return null;
-  const [red, green, blue, alpha] = css === "none" ? [0, 0, 0, 0] : colourOf(css);
-  if (stencil && alpha < 1) return null;
-  return [
-    red,
-    green,
-    blue,
-    alpha * opacity * (element instanceof SVGElement ? +style.fillOpacity : 1),
-  ];
-}
-
-/** Letters that match their background are still read by a shadow or an outline. @param {Sight} sight */
-function isOutlined({ style, backdrop }) {
-  const shadows = style.textShadow.match(/rgba?\([^)]*\)/g) ?? [];
-  const stroke = parseFloat(style.webkitTextStrokeWidth) ? [style.webkitTextStrokeColor] : [];
-  return [...shadows, ...stroke].some(
-    (css) => colourOf(css)[3] > FAINT && standsOut(colourOf(css), backdrop),
-  );
-}
-
-/** @param {Element} element @param {Sight} sight @returns {Paint | null} */
-function paintOf(element, sight) {
-  const { style, colour } = sight;
-  if (!sight.visible || sight.display === "contents") return null;
-  if (sight.pictured || /^(img|video|canvas|svg|iframe)$/.test(element.localName)) {
-    return { element, sight, colour: null, opaque: false };
-  }
-  if (element instanceof SVGGeometryElement && style.fill !== "none") {
-    return {
-      element,
-      sight,
-      colour: style.fill.startsWith("url") ? null : colourOf(style.fill),
-      opaque: false,
-    };
-  }
-  return colour[3] ? { element, sight, colour, opaque: colour[3] * sight.opacity >= 0.98 } : null;
-}
-
-/** Whether a ::before or ::after near the element paints a background. @param {Element} element @param {number[]} ink */
-function hasPaintedPseudo(element, ink) {
-  return lineage(element)
-    .slice(0, 4)
-    .some((at) =>
-      ["::before", "::after"].some((pseudo) => {
-        const style = getComputedStyle(at, pseudo);
-        if (style.content === "none" || style.position !== "absolute") return false;
-        const colour = colourOf(style.backgroundColor);
-        return style.backgroundImage !== "none" || (colour[3] > 0.2 && standsOut(ink, colour));
-      }),
-    );
 }

@@ -1,0 +1,89 @@
+// Scrolling the page, a box, or an open list of options.
+
+/** A heading stands for the box that scrolls just under it. @param {number} number */
+function boxUnderTitle(number) {
+  const title = elementNumbered(number);
+  if (!title.closest("h1, h2, h3, h4, h5, h6, header, legend, label")) return null;
+  return lineage(title)
+    .slice(0, 3)
+    .flatMap((at) => at.nextElementSibling ?? [])
+    .find((next) => scrollerAround(next, false) === next);
+}
+
+/** @param {Element} element @param {boolean} sideways */
+function scrollerAround(element, sideways) {
+  const scroller = lineage(element).find((at) => {
+    if (scrollsThePage(at)) return false;
+    const style = getComputedStyle(at);
+    const spare = sideways ? at.scrollWidth - at.clientWidth : at.scrollHeight - at.clientHeight;
+    const overflow = sideways ? style.overflowX : style.overflowY;
+    return (
+      spare > 2 &&
+      (/auto|scroll/.test(overflow) ||
+        (overflow === "hidden" && /wheel/.test(listenersOf(at).types)))
+    );
+  });
+  return scroller ?? document.scrollingElement;
+}
+
+/**
+ * @param {number | null} number the box, or something in it; null for the page
+ * @param {string} direction @param {number} further pixels beyond one screen
+ */
+async function scrollBox(number, direction, further) {
+  const page = document.scrollingElement ?? document.documentElement;
+  if (!page) return { x: 0, y: 0 };
+  const own = number === null ? null : (boxUnderTitle(number) ?? elementNumbered(number));
+  const upright = own && scrollerAround(own, false) === own;
+  // On a strip that only goes sideways, "down" means onwards.
+  const sideways =
+    /left|right/.test(direction) || (!!own && !upright && scrollerAround(own, true) === own);
+  const back = /up|top|left/.test(direction);
+  if (own && !upright && !sideways && /\bwheel\b/.test(listenersOf(own).types))
+    return { wheel: own.clientHeight * (back ? -0.85 : 0.85) };
+  const near = number === null ? walkOf(new Walk({ near: true, limit: 0 })).walk : null;
+  const box = near
+    ? mainScroller(near)
+    : (scrollerAround(/** @type {Element} */ (own), sideways) ?? page);
+  if (near && box === page && page.scrollHeight <= innerHeight + 30 && !sideways) {
+    const frames = [...near.boxes.values()].filter(
+      (inner) =>
+        inner?.shown && isFrame(inner.element) && inner.sight.rect.height > innerHeight / 3,
+    );
+    if (frames.length === 1 && frames[0]) return { frame: numberOf(frames[0].element) };
+  }
+  if (box !== page) box.scrollIntoView({ block: "nearest", behavior: "instant" });
+  const visible = sideways
+    ? Math.min(box.clientWidth, innerWidth)
+    : Math.min(box.clientHeight, innerHeight);
+  const amount = /top|bottom/.test(direction)
+    ? Math.max(box.scrollHeight, box.scrollWidth)
+    : visible * 0.85 + (near ? further : 0);
+  const delta = back ? -amount : amount;
+  const [left, top] = [box.scrollLeft, box.scrollTop];
+  noteInput();
+  box.scrollBy({ [sideways ? "left" : "top"]: delta, behavior: "instant" });
+  const moved = { x: Math.round(box.scrollLeft - left), y: Math.round(box.scrollTop - top) };
+  await nextFrame();
+  return moved;
+}
+
+/** Page through the one list of options that is open.
+ * @param {boolean} restart @returns {Promise<boolean>} whether there was further to go */
+async function turnOptions(restart) {
+  const { walk } = walkOf(new Walk({ near: true, limit: 0 }));
+  const options = [...walk.boxes.values()].filter((box) => box?.shown && box.role === "option");
+  const [list, other] = new Set(options.flatMap((box) => box?.region.scroller ?? []));
+  if (!list || other) return false;
+  const { scrollTop, clientHeight } = list;
+  noteInput();
+  list.scrollTo({ top: restart ? 0 : scrollTop + clientHeight * 0.9, behavior: "instant" });
+  await nextFrame();
+  return restart || list.scrollTop > scrollTop;
+}
+
+/** @param {number} number */
+async function reveal(number) {
+  const node = nodeOf(number);
+  if (node) await bringIntoView(node, "center");
+}
