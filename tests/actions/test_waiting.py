@@ -30,11 +30,23 @@ async def test_waits_for(hands_on, web, cause):
     assert "Arrived" in await hands.look()
 
 
+async def test_a_start_up_that_reuses_a_scheduler_and_an_endpoint_is_no_poll(hands_on, web):
+    web.add("/files", "x", delay=0.2)
+    hands = await hands_on(f"""<p id=out>Starting</p><script>(async () => {{
+        const soon = () => new Promise((resolve) => setTimeout(resolve));
+        await soon(); await fetch("/files");
+        await new Promise((resolve) => setTimeout(resolve, 1000));
+        await soon(); await fetch("/files");
+        {SHOW} }})()</script>""")
+    assert "Arrived" in hands.text
+
+
 async def test_polls_clocks_and_spinners_are_not_waited_for(hands_on, web):
     web.add("/poll", "x", delay=0.1)
     hands = await hands_on("""<button>Go</button><p id=out></p><script>
         (function poll() { fetch("/poll").then(() => setTimeout(poll, 50)) })();
         (function tick() { out.textContent = Date.now(); setTimeout(tick, 100) })();
+        (function hold() { fetch("/poll?long").then(hold) })();
         (function draw() { requestAnimationFrame(draw) })();
         setInterval(() => fetch("/poll"), 60);
         out.animate({opacity: 0.5}, {duration: 500, iterations: Infinity});

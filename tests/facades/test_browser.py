@@ -110,6 +110,8 @@ async def test_a_profile_keeps_its_logins_and_cannot_be_used_twice(web):
         ({"args": "--mute-audio"}, "must be a list"),
         ({"viewport": (800, 600)}, "viewport must look like"),
         ({"storage_state": "absent.json"}, "Cannot read the storage state absent.json"),
+        ({"storage_state": {"cookies": [{"name": "a"}]}}, "cookies must be a list with name"),
+        ({"user_data_dir": __file__}, "is a file. Name a folder"),
         ({"storage_state": {"user": "ada"}}, "neither 'cookies' nor 'origins'"),
     ],
 )

@@ -11,7 +11,9 @@ _SCHEME = re.compile(r"[a-z][a-z0-9+.-]+:(?!\d+(/|$))", re.I)
 _LOCAL_HOST = re.compile(
     r"(localhost|[\w.-]+\.localhost|[\d.]+|\[[\da-f:]+\]|[\w.-]+:\d+)(:\d+)?(?=[/?#]|$)", re.I
 )
-_LOOKS_LIKE_A_FILE = re.compile(r"[./~\\].*|[a-z]:[\\/].*|[^./]*\.(html?|xhtml|pdf|svg)", re.I)
+_LOOKS_LIKE_A_FILE = re.compile(
+    r"[./~\\].*|[a-z]:[\\/].*|(?!localhost/)[^./:]*([\\/][^?#]*)?\.(html?|xhtml|pdf|svg)", re.I
+)
 
 
 def with_scheme(address: str) -> str:

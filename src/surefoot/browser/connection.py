@@ -11,6 +11,7 @@ from playwright.async_api import CDPSession
 from playwright.async_api import Error as PlaywrightError
 
 from surefoot.browser.document import Document
+from surefoot.browser.events import listen
 from surefoot.browser.scripts import observer_source
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ class Connection:
             "Network.loadingFailed": activity.on_request_ended,
         }
         for name, handler in handlers.items():
-            session.on(name, handler)
+            listen(session, name, handler)
         self.ready = asyncio.create_task(self._start())
         self.ready.add_done_callback(lambda _: tab.wake())
 

@@ -112,6 +112,11 @@ class LocalOptions(BrowserProvider):
                 f"viewport must look like {{'width': 1280, 'height': 720}}, not {viewport!r}."
             )
         self.user_data_dir = None if user_data_dir is None else Path(user_data_dir).expanduser()
+        if self.user_data_dir and self.user_data_dir.is_file():
+            raise UsageError(
+                f"The profile {user_data_dir} is a file. Name a folder, or load the file as a "
+                "storage state."
+            )
         self.storage_state = None if storage_state is None else _read_state(storage_state)
         self.viewport: ViewportSize = viewport or {"width": 1280, "height": 720}
         self.launch_options = {k: v for k, v in launch_options.items() if v is not None}
@@ -229,4 +234,11 @@ def _read_state(source: str | os.PathLike[str] | StorageState) -> StorageState:
             raise UsageError(f"Cannot read the storage state {source}: {error}. {advice}") from None
     if not isinstance(state, Mapping) or not state.keys() & {"cookies", "origins"}:
         raise UsageError(f"The storage state has neither 'cookies' nor 'origins'. {advice}")
+    for key, needs in (("cookies", {"name", "value"}), ("origins", {"origin", "localStorage"})):
+        items = state.get(key, [])
+        if not isinstance(items, list) or not all(
+            isinstance(item, Mapping) and needs <= item.keys() for item in items
+        ):
+            fields = " and ".join(sorted(needs))
+            raise UsageError(f"The storage state's {key} must be a list with {fields}. {advice}")
     return cast(StorageState, state)

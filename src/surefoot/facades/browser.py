@@ -21,7 +21,7 @@ from surefoot.browser.launch import LocalOptions
 from surefoot.browser.session import BrowserProvider, Session, cause_of, open_session
 from surefoot.errors import BrowserError, UsageError
 from surefoot.facades.agent import Agent
-from surefoot.facades.page import Page, open_address, start_task, wrap
+from surefoot.facades.page import Page, keeping_to_the_list, open_address, start_task, wrap
 from surefoot.facades.trail import Trail
 from surefoot.results import AgentResult
 
@@ -106,7 +106,9 @@ class Browser:
         """
         ours = self.pages and self.page._raw not in self._launched.borrowed
         page = self.page if ours else await self.new_page()
-        await open_address(page, to_url(os.fspath(url)))
+        address = to_url(os.fspath(url))
+        async with keeping_to_the_list(page, address):
+            await open_address(page, address)
         return page
 
     async def storage_state(self) -> StorageState:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import logging
 import warnings
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from typing import Any, TypeVar, Unpack, overload
 
+from playwright.async_api import Dialog, Response
+from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Page as PlaywrightPage
-from playwright.async_api import Response
 
 from surefoot.agent.extracting import Extraction
 from surefoot.agent.options import AgentOptions, TaskParams
@@ -17,9 +19,10 @@ from surefoot.agent.run import Run, prepare
 from surefoot.agent.task import Task
 from surefoot.agent.workspace import Start, Workspace
 from surefoot.browser.tab import goto
-from surefoot.errors import AgentBusyError, UsageError
+from surefoot.errors import BrowserError, UsageError
 from surefoot.facades.trail import Trail
 from surefoot.results import AgentResult
+from surefoot.safety.addresses import host_patterns, parse
 from surefoot.view.elements import View
 
 PERFORM_STEPS = 5
@@ -129,19 +132,34 @@ async def open_address(page: Page, url: str, *, chosen: bool = True) -> Response
     return response
 
 
+@asynccontextmanager
+async def keeping_to_the_list(page: Page, url: str) -> AsyncIterator[None]:
+    """While the user's own address loads, its redirects and frames obey `allowed_domains`."""
+    listed, address = page._options.get("allowed_domains"), parse(url)
+    if listed is None or not (address and address.host):
+        yield
+        return
+    hosts = [*map(str, host_patterns(listed, "allowed_domains")), address.host]
+
+    async def answer(dialog: Dialog) -> None:  # as Playwright does when nobody listens
+        with suppress(PlaywrightError):
+            await (dialog.accept() if dialog.type == "beforeunload" else dialog.dismiss())
+
+    options: AgentOptions = {**page._options, "allowed_domains": list(dict.fromkeys(hosts))}
+    async with Workspace(Start(page._raw, (url,)), options).open() as executor:
+        page._raw.on("dialog", answer)
+        try:
+            yield
+        except BrowserError as error:
+            raise BrowserError(executor.context.tabs.take_blocked() or str(error)) from None
+        finally:
+            page._raw.remove_listener("dialog", answer)
+
+
 def start_task(
     page: Page, instruction: str, params: Mapping[str, Any], *, adopt_others: bool = False
 ) -> Task:
-    run = Run(_start(page, adopt_others), page._options, instruction, params)
-    earlier = page._trail.tasks.get(page._raw)
-    if not (earlier and earlier.active):
-        task = page._trail.tasks[page._raw] = Task(run)
-        return task
-    if earlier.is_caller():  # a callback or a custom action, which its task waits for
-        return Task(run)
-    raise AgentBusyError(
-        f"This page is busy with task {earlier.id}. Await or cancel it, or use another page."
-    )
+    return Task(Run(_start(page, adopt_others), page._options, instruction, params))
 
 
 def workspace_on(page: Page, *, adopt_others: bool = False) -> Workspace:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary, WeakValueDictionary
+from weakref import WeakKeyDictionary
 
 from playwright.async_api import Page
 
-from surefoot.agent.task import Task
 from surefoot.safety.addresses import parse
 
 
@@ -26,7 +25,6 @@ class Trail:
 
     def __init__(self) -> None:
         self.current: Page | None = None
-        self.tasks: WeakValueDictionary[Page, Task] = WeakValueDictionary()  # by their first tab
         self._arrivals: WeakKeyDictionary[Page, _Arrival] = WeakKeyDictionary()
 
     def opened(self, page: Page, url: str, *, chosen: bool = True) -> None:

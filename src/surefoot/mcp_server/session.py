@@ -19,6 +19,7 @@ from surefoot.browser.session import BrowserProvider
 from surefoot.errors import BrowserError, SurefootError
 from surefoot.extraction import Extractor
 from surefoot.extraction.parts import parts_of
+from surefoot.extraction.scrolling import read_scrolled
 from surefoot.facades.browser import Browser
 from surefoot.models.config import resolve_model
 from surefoot.models.output import OutputSchema
@@ -87,6 +88,8 @@ class Session:
         listing = await read_listing(executor, next_page, max_pages)
         viewer = executor.context.viewer
         viewer.remember(listing.pages[-1].elements)
+        if not (max_pages and listing.gaps):
+            await read_scrolled(executor.context, listing)
         self._unread = deque(listing.gaps)
         for page in listing.pages:
             self._unread += (

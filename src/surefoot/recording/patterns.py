@@ -15,7 +15,8 @@ LABELLED_VALUE = r"(?<=: )[^,;·|\ue000]*[^,;·| \ue000](?= ?(?:[,;·|]|$))"
 STAND_IN = "\ue000"  # for a value that is to be read, while the text around it is masked
 
 _TRAILING = " .:!*"
-_LETTER = r"[^\W\u2e80-\U0003ffff]"  # of the scripts that put spaces between words
+# Of the scripts that put spaces between words. A wider range, or any case, is slow to compile.
+_LETTER = r"(?-i:(?=[\x00-\u2e7f])\w)"
 _GAPS = re.compile(r"\{\*\}(?:[\s,./:-]*\{\*\})+")
 _GENERATED = re.compile(r"\d|^[\w-]{20,}$")
 

@@ -92,6 +92,7 @@ class Vault:
     ) -> None:
         self._secrets = {name: _as_secret(name, value) for name, value in (secrets or {}).items()}
         self._home = [place.strip() for place in home]
+        self._plain_keys: set[str] = set()
 
     @property
     def names(self) -> list[str]:
@@ -142,8 +143,13 @@ class Vault:
 
     def _redact_key(self, key: Any) -> Any:
         # The field `is_admin` must survive a user name of "admin".
-        spans = self.spans(key) if isinstance(key, str) else []
-        return self.redact(key) if any(end - start >= TELLING for start, end in spans) else key
+        if not isinstance(key, str) or key in self._plain_keys:
+            return key
+        if any(end - start >= TELLING for start, end in self.spans(key)):
+            return self.redact(key)
+        if key.isidentifier():  # as no one-time code is, however late it is issued
+            self._plain_keys.add(key)
+        return key
 
     def _find(self, text: str) -> list[tuple[int, int, str]]:
         if not self._secrets or not text:

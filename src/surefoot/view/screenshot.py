@@ -50,7 +50,8 @@ async def _capture(tab: Tab, screen: dict[str, Any]) -> bytes:
 
 
 async def _documents(viewer: Viewer, tab: Tab) -> list[Document]:
-    if len(tab.page.frames) > 1 and (found := await viewer.survey()):
+    # A survey also opens closed shadow roots, where a secret may stand.
+    if (len(tab.page.frames) > 1 or viewer.vault) and (found := await viewer.survey()):
         return found.documents
     return [await tab.document()]
 

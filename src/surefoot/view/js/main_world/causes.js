@@ -61,12 +61,16 @@
     return time - since > REPEATING ? { ...cause, idle: true } : cause;
   }
 
-  /** @param {string} key @param {number} [patience] left out for a request @returns {Work} */
-  function begin(key, patience) {
-    // An animation asks for frame after frame; a renderer only now and then.
-    const cause = causeOf(key, patience === FRAME ? FRAME / 2 : SHORT_TIMER);
+  /**
+   * @param {string} key @param {number} [patience] left out for a request
+   * @param {boolean} [tight] if it repeats, it does so at once, as an animation or a long poll does;
+   *   a scheduler that is used now and then is no clock
+   */
+  function begin(key, patience, tight = patience === undefined) {
+    const cause = causeOf(key, tight ? FRAME / 2 : SHORT_TIMER);
     const request = patience === undefined;
     const until = now() + (patience ?? (cause.byInput ? INPUT_REQUEST : FIRST_REQUEST));
+    /** @type {Work} */
     const work = { cause, until, request, key };
     if (pending.length > 1000) prune();
     if (!cause.idle) pending[pending.length] = work;
@@ -117,7 +121,8 @@
     wrap(page, name, (call, [callback, ...rest]) => {
       if (typeof callback !== "function") return call();
       const delay = +rest[0] || 0;
-      const work = begin(delay + apply(sourceOf, callback, []).slice(0, 200), patienceFor(delay));
+      const key = delay + apply(sourceOf, callback, []).slice(0, 200);
+      const work = begin(key, patienceFor(delay), delay < 50);
       /** @this {unknown} @param {unknown[]} args */
       function fire(...args) {
         const idle = work.cause.idle || !patienceFor(delay) || (repeats && now() > work.until);
