@@ -39,6 +39,9 @@ async def type_into(ctx: ActionContext, target: Element, text: str, submit: bool
         raise ActionError("it is disabled")
     if field["kind"] == "select":
         return await select(ctx, target, [text])
+    if field["kind"] == "readonly":  # against autofill, a field may be so until it has the focus
+        await target.document.call("giveFocus", target.node)
+        field = await target.document.call("fieldKind", target.node)
     if field["kind"] == "readonly":
         raise ActionError("it is read-only; if it is a picker, click it")
     if field["kind"] == "other" or (field["role"] == "link" and not field["editable"]):
@@ -65,7 +68,7 @@ async def _focus(ctx: ActionContext, target: Element, editable: bool) -> None:
         # Clicking it to see whether a field appears could submit a form.
         raise ActionError("it is not a text field")
     try:
-        await pointer.click(ctx, target)
+        await pointer.click(ctx, target, patient=False)
     except pointer.Covered as covered:
         # Under the suggestions of the field before, a person would get there with the Tab key.
         if covered.modal or not await target.document.call("giveFocus", target.node):

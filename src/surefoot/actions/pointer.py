@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -18,6 +19,7 @@ Button = Literal["left", "right", "middle"]
 # Sticky headers and banners cover different parts of the screen, so each place is tried.
 _SCROLLS = (None, "center", "end", "start")
 _PRESSES = 3
+_PASSING_S = 4.0  # a toast may cover a button, or a countdown disable it, for this long
 _PROBLEMS = {
     "gone": "it is no longer on the page",
     "changed": "its label has changed since you saw it",
@@ -33,6 +35,10 @@ class Covered(ActionError):
         self.modal = modal
 
 
+class Disabled(ActionError):
+    pass
+
+
 @dataclass
 class Aim:
     x: float
@@ -42,7 +48,8 @@ class Aim:
 
 
 def problem_with(answer: dict[str, Any]) -> ActionError:
-    return ActionError(_PROBLEMS[answer["problem"]])
+    kind = Disabled if answer["problem"] == "disabled" else ActionError
+    return kind(_PROBLEMS[answer["problem"]])
 
 
 async def confirm(context: ActionContext, target: Element) -> None:
@@ -85,12 +92,32 @@ async def aim(
     raise Covered(f"it is covered by <{blocker['tag']}> {text}".strip(), blocked["modal"])
 
 
+async def _aim_when_free(context: ActionContext, target: Element) -> Aim:
+    """Outwait a cover or a disabled state, for as long as a timer of the page may end it."""
+    deadline = time.monotonic() + _PASSING_S
+    while True:
+        try:
+            return await aim(context, target, press=True)
+        except (Covered, Disabled):
+            left = deadline - time.monotonic()
+            if not await target.document.call("awaitDue", left * 1000, patience=_PASSING_S):
+                raise
+            await context.tabs.settle(target.document)
+
+
 async def click(
-    context: ActionContext, target: Element, button: Button = "left", count: int = 1
+    context: ActionContext,
+    target: Element,
+    button: Button = "left",
+    count: int = 1,
+    *,
+    patient: bool = True,
 ) -> None:
     tab = target.document.tab
     for _ in range(_PRESSES):
-        point = await aim(context, target, press=True)
+        point = await (
+            _aim_when_free(context, target) if patient else aim(context, target, press=True)
+        )
         try:
             await point_at(context, point.x, point.y)
             await tab.input(

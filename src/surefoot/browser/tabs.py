@@ -207,6 +207,8 @@ class Tabs:
 
     def _on_download(self, tab: Tab, download: Download) -> None:
         self.kept.keep(download)
+        for document in tab.documents.values():
+            document.post("onDownloadBegun")
         tab.activity.tab_came()  # a link to a file may have asked for a new tab
 
     def _on_chooser(self, chooser: FileChooser) -> None:
@@ -222,7 +224,7 @@ class Tabs:
         opener = next((tab for tab in self._recent if tab.page is source), None)
         if source is None:  # a middle click opens a tab that has no opener
             opener = next((tab for tab in self._recent if tab.activity.expects_tab), None)
-        if opener is None:
+        if opener is None or not page.url:  # a tab that only began a download never gets one
             return
         self._opened += 1
         if self._opened > 10 * MAX_TABS or len(self.all) >= MAX_TABS:

@@ -69,7 +69,10 @@ class Viewer:
 
         header = await self._header(found.title, found.url)
         text = "\n".join([*header, *self._remarks(found), *body])
-        state = hashlib.sha256(_VOLATILE.sub("", text).encode()).hexdigest()
+        # A page that is shown whole reads the same wherever it is scrolled to.
+        state = hashlib.sha256(
+            f"{_VOLATILE.sub('', text)}{found.screens[0]:.1f}".encode()
+        ).hexdigest()
         return View(text, found.url, found.title, lines, changes, None, found.loading, state)
 
     async def read(self) -> View:

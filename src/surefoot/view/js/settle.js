@@ -2,6 +2,7 @@
 
 const LOAD_GRACE = 1000; // how long the load event is waited for, once the document is parsed
 const LONGEST_ANIMATION = 1500;
+const DOWNLOAD_START = 10000;
 const PAINT_ONLY =
   /color|shadow|outline|border|background|fill|stroke|decoration|^(offset|computedOffset|easing|composite)$/i;
 
@@ -35,6 +36,18 @@ function noteInput() {
   watchChanges();
   stirred = true;
   dispatchEvent(new Event("surefoot:input"));
+}
+
+/** @type {number[]} when each was asked for; the protocol tells of one only once it is answered */
+let downloadsAsked = [];
+
+/** @param {Event} event */
+function onNavigate(event) {
+  if (Reflect.get(event, "downloadRequest") !== null) downloadsAsked.push(performance.now());
+}
+
+function onDownloadBegun() {
+  downloadsAsked.shift();
 }
 
 function onScroll() {
@@ -119,6 +132,23 @@ async function nextChange(limit) {
   await nextFrame();
 }
 
+/** Let the page's next timer or animation end, if one will within the limit.
+ * @param {number} limit @returns {Promise<boolean>} whether there was one */
+async function awaitDue(limit) {
+  const animations = document.getAnimations().filter(({ playState }) => playState === "running");
+  const due = Math.min(
+    +askPage(window, "due") || Infinity,
+    ...animations.map(
+      ({ effect, currentTime }) =>
+        Number(effect?.getComputedTiming().endTime) - Number(currentTime),
+    ),
+  );
+  if (!(due <= limit) || !runsScripts()) return false;
+  await new Promise((resolve) => setTimeout(resolve, due));
+  await nextFrame();
+  return true;
+}
+
 /** @param {number} patience in milliseconds */
 async function settle(patience) {
   if (!runsScripts()) return { waited: false, loading: document.readyState === "loading" };
@@ -129,7 +159,8 @@ async function settle(patience) {
     const now = performance.now();
     work = askPage(window, "work", settledAt);
     const scrolling = now - scrolledAt < 40 && now - start < LONGEST_ANIMATION;
-    if (work === "busy" || isParsing() || scrolling || isAnimating()) {
+    downloadsAsked = downloadsAsked.filter((asked) => now - asked < DOWNLOAD_START);
+    if (work === "busy" || downloadsAsked.length || isParsing() || scrolling || isAnimating()) {
       if (now - start > patience) {
         work = "overdue";
         break;

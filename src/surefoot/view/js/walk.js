@@ -60,7 +60,6 @@ class Walk {
   tokens = 0;
   dropsRows = false;
   height = innerHeight;
-  hoverHosts = hoverSelector();
 
   /** @param {{near?: boolean, limit?: number, count?: number}} extent with `near`, only what is near
    * the viewport and what follows it until `limit` tokens are reached; without, give up there.
@@ -291,7 +290,8 @@ class Walk {
     const custom = element.localName.includes("-");
     if ((!custom && !MAY_HOST.test(element.localName)) || shadowOf(element)) return;
     const suspect = custom || (!children.length && sight.rect.height > 0);
-    if (!suspect && (this.mayHostClosedRoot.length >= 150 || element.localName !== "div")) return;
+    const likely = element.localName === "div" || this.boxes.size < 100;
+    if (!suspect && (this.mayHostClosedRoot.length >= 150 || !likely)) return;
     const look = `${Math.round(sight.rect.height)} ${!custom || element.matches(":defined")}`;
     if (probed.get(element) === look || this.mayHostClosedRoot.length >= 2000) return;
     this.mayHostClosedRoot.push(element);
@@ -316,37 +316,7 @@ class Walk {
   /** Whether a text is neither painted over nor the colour of what is behind it. @param {Piece} piece */
   isLegible(piece) {
     if (this.isVeiled(piece.parent)) return false;
-    return !piece.rect || (piece.legible ??= this.contrasts(piece.parent, piece.rect));
-  }
-
-  /** @param {Box} box @param {Rect} rect where its letters are */
-  contrasts({ element, sight }, rect) {
-    const middle = centreOf(rect);
-    const spot = { left: middle.x, right: middle.x, top: middle.y, bottom: middle.y };
-    const near = (this.paints.get(Math.floor(middle.y / BAND)) ?? []).filter(
-      (paint) => encloses(paint.sight.rect, spot) && !isGroundOf(paint, element),
-    );
-    const covered = near.some(
-      ({ sight: cover, opaque }) =>
-        opaque &&
-        cover.floats === sight.floats &&
-        cover.position !== "sticky" &&
-        cover.region.scroller === sight.region.scroller &&
-        isAbove(cover.layer, sight.layer) &&
-        encloses(intersect(cover.rect, cover.region.reach), rect, 3),
-    );
-    // A control under an open menu is still a control, and keeps its name.
-    if (covered && !this.boxes.get(element)?.enclosed && !element.closest("label")) return false;
-    const ink = inkOf(element, sight);
-    if (!ink || (ink[3] > FAINT && standsOut(ink, sight.backdrop)) || isOutlined(sight))
-      return true;
-    if (ink[3] <= FAINT) return false;
-    // Its own background, where it has one, hides whatever else is there.
-    if (sight.colour[3] >= 0.98) return false;
-    return (
-      near.some((paint) => !paint.element.contains(element) && standsOut(ink, paint.colour)) ||
-      hasPaintedPseudo(element, ink)
-    );
+    return !piece.rect || (piece.legible ??= isReadable(this, piece.parent, piece.rect));
   }
 }
 

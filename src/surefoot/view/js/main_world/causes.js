@@ -13,7 +13,7 @@
   const REPEATING = 900; // the same work, again and again for this long, is a clock or a poll
 
   /** @typedef {{root: number, byInput: boolean, idle: boolean}} Cause */
-  /** @typedef {{cause: Cause, until: number, request: boolean, key: string, news?: boolean}} Work */
+  /** @typedef {{cause: Cause, until: number, request: boolean, key: string, news?: boolean, due?: number}} Work */
 
   const { apply } = Reflect;
   const now = performance.now.bind(performance);
@@ -123,9 +123,11 @@
       const delay = +rest[0] || 0;
       const key = delay + apply(sourceOf, callback, []).slice(0, 200);
       const work = begin(key, patienceFor(delay), delay < 50);
+      work.due = now() + delay;
       /** @this {unknown} @param {unknown[]} args */
       function fire(...args) {
         const idle = work.cause.idle || !patienceFor(delay) || (repeats && now() > work.until);
+        work.due = now() + delay;
         if (!repeats) {
           delete live[id];
           end(work);
@@ -246,6 +248,13 @@
     reply("work", state);
   }
 
+  /** How soon the next timer fires, however long it was set for. */
+  function onDueQuestion() {
+    let due = Infinity;
+    for (const id in timers) if (timers[id].due < due) due = timers[id].due;
+    reply("due", due > now() ? due - now() : 1);
+  }
+
   /** @type {((target: EventTarget) => Record<string, unknown[]>) | undefined} */
   let listenersOf;
   /** @param {Event} event */
@@ -290,6 +299,7 @@
   function attach() {
     answerIn(page);
     apply(listen, page, ["surefoot:work?", onWorkQuestion]);
+    apply(listen, page, ["surefoot:due?", onDueQuestion]);
     apply(listen, page, ["surefoot:typing?", onTypingQuestion, true]);
     const inputs =
       "pointerdown pointerup pointerover keydown keyup input drop wheel surefoot:input";
