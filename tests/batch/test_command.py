@@ -1,6 +1,7 @@
 import csv
 import os
 import random
+import re
 import signal
 import subprocess
 import threading
@@ -59,6 +60,16 @@ def test_a_dry_run_checks_the_address_of_every_row():
     assert done.returncode == 1 and "Row 7 would fail: A blank" in done.stderr
 
 
+def test_a_problem_gets_a_line_of_its_own_above_the_bar(monkeypatch):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    Path("rows.csv").write_text("link\njavascript:1\n")
+    command = [*SUREFOOT, "batch", "rows.csv", "Reload", "--url", "{link}", "--out", "out.csv"]
+    lines = re.sub(r"\x1b\[[\d;?]*\w", "", run(command).stderr).splitlines()
+    assert any(line.startswith("✗ Row 1 failed") for line in lines)
+    assert any("0 of 1 done · 1 failed" in line for line in lines)
+
+
 def test_a_batch_its_summary_a_retry_and_a_fresh_start(club):
     write_csv(people(2))
     club.taken = {"Person002"}
@@ -79,7 +90,10 @@ def test_a_batch_its_summary_a_retry_and_a_fresh_start(club):
 
 
 @posix_only
-def test_ctrl_c_lets_a_submission_end_and_a_second_process_is_refused(club):
+@pytest.mark.parametrize(
+    "stop", [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.slow)]
+)
+def test_ctrl_c_lets_a_submission_end_and_a_second_process_is_refused(club, stop):
     rows = people(4)
     write_csv(rows)
     held, release = threading.Event(), threading.Event()
@@ -88,7 +102,7 @@ def test_ctrl_c_lets_a_submission_end_and_a_second_process_is_refused(club):
         try:
             assert held.wait(120)
             second = run(command(club, "--fresh"))
-            first.send_signal(signal.SIGINT)
+            first.send_signal(stop)
         finally:
             release.set()
         summary, _ = first.communicate(timeout=120)

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from surefoot import RowResult, UsageError
+from surefoot import RowResult, UsageError, run_batch
 from surefoot.batch.journal import Journal
+from surefoot.batch.lookalikes import refuse_lookalikes
 from surefoot.batch.output import Output
+from surefoot.batch.plan import Plan
 from surefoot.batch.results import Report
 from surefoot.batch.rows import read_rows
 
@@ -53,6 +55,26 @@ def test_another_task_takes_over_only_while_nothing_has_acted():
         journal("Delete {name}")
     with journal("Delete {name}", fresh=True) as anew:
         assert anew.entry(ROWS[0]) is None
+
+
+@pytest.mark.parametrize(
+    "before, after", [("007", "7"), ("1,50", "1.5"), ("2024-03-01", "3/1/2024"), ("true", "TRUE")]
+)
+async def test_a_row_that_a_spreadsheet_has_respelt_is_not_run_again(before, after):
+    plan = Plan([{"code": before}], "Add {code}", {})
+    with closing(Journal(Path("out.csv.journal"), plan.identity, fresh=False)) as earlier:
+        earlier.end(plan.rows[0], Report(status="completed"))
+    Path("out.csv").write_text("results")
+    with pytest.raises(UsageError, match=f"Row 1 seems to have run already, with '{before}'"):
+        await anext(run_batch([{"code": after}], "Add {code}", out="out.csv"))
+    assert Path("out.csv").read_text() == "results"
+
+
+def test_rows_that_only_resemble_an_earlier_one_may_run():
+    new = read_rows([{"code": code} for code in ("10", "-1", "0.1", "1a", "1")], ["code"])
+    refuse_lookalikes([{"code": "1"}], new)
+    with pytest.raises(UsageError, match="Row 5"):
+        refuse_lookalikes([{"code": "01"}], new)
 
 
 def test_a_damaged_journal_is_refused_and_kept():

@@ -168,6 +168,11 @@ def test_rows_keep_their_keys_when_the_file_is_rearranged():
     assert [row.key for row in after] == [before[index].key for index in (1, 0, 2)]
 
 
+def test_rows_keep_their_keys_when_an_editor_changes_what_nobody_sees():
+    before, after = read('first_name,code\né,"1\n2"'), read('first_name,code\ne\u0301 ,"1\r\n2"')
+    assert before[0].key == after[0].key
+
+
 def test_a_key_must_tell_different_rows_apart():
     first, changed = (read(f"id,code\n1,{code}", ["code"], key=["ID"])[0] for code in "ab")
     assert first.key == changed.key

@@ -97,8 +97,11 @@ class Journal:
         return {key for (key,) in self._db.execute("SELECT key FROM rows WHERE binding")}
 
     def entry(self, row: Row) -> Entry | None:
+        return self.entry_of(row.key)
+
+    def entry_of(self, key: str) -> Entry | None:
         query = "SELECT report, variables, ticket FROM rows WHERE key = ?"
-        if (found := self._db.execute(query, (row.key,)).fetchone()) is None:
+        if (found := self._db.execute(query, (key,)).fetchone()) is None:
             return None
         text, variables, ticket = found
         report = Report.model_validate_json(text) if text else cut_off("The run was cut off.")

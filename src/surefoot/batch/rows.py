@@ -61,7 +61,7 @@ def read_rows(
             raise _missing(place, missing, values)
         _refuse_unusable(place, [by_id[column] for column in wanted.values()])
         variables = {name: by_id[wanted[name]] for name in names}
-        identity = json.dumps([by_id[column] for column in identifying])
+        identity = json.dumps([_tidy(by_id[column]) for column in identifying])
         digest = hashlib.sha256(identity.encode()).hexdigest()[:32]
         if key and first.setdefault(digest, (place, variables))[1] != variables:
             raise UsageError(
@@ -71,6 +71,11 @@ def read_rows(
         seen[digest] += 1
         rows.append(Row(len(rows) + 1, f"{digest}-{seen[digest]}", values, variables))
     return rows
+
+
+def _tidy(value: str) -> str:
+    """Without what an editor may change unseen: spaces, line ends and the form of accents."""
+    return " ".join(unicodedata.normalize("NFC", value).split())
 
 
 def _refuse_unusable(place: str, used: list[str]) -> None:

@@ -20,6 +20,7 @@ from typing import Protocol, Unpack
 
 from surefoot.batch.brake import AT_THE_START, Brake
 from surefoot.batch.journal import Entry, Journal
+from surefoot.batch.lookalikes import refuse_lookalikes
 from surefoot.batch.plan import BatchOptions, Plan
 from surefoot.batch.pool import Pool
 from surefoot.batch.results import Report, RowResult, total
@@ -79,11 +80,11 @@ class Batch:
                 RecordingFile(plan.recording).load(plan.job.instruction)
             self._journal = Journal(Path(f"{out}.journal"), plan.identity, fresh=plan.fresh)
             stack.enter_context(closing(self._journal))
+            self._check_missing_rows()
             stack.callback(self._close)
 
             due = {row.number: row for row in plan.rows if self._is_due(self._journal.entry(row))}
             self.due = len(due)
-            self._warn_of_missing_rows()
             if plan.output:
                 plan.output.open(self._settled_but(due))
             for result in self._settled_but(due):
@@ -107,8 +108,14 @@ class Batch:
         # A fault that kept a row from acting says nothing about the row.
         return not entry.report.acted and entry.report.stop_reason in ("error", "timeout")
 
-    def _warn_of_missing_rows(self) -> None:
-        if gone := self._journal.binding_keys() - {row.key for row in self.plan.rows}:
+    def _check_missing_rows(self) -> None:
+        journal, rows = self._journal, self.plan.rows
+        if gone := journal.binding_keys() - {row.key for row in rows}:
+            entries = filter(None, map(journal.entry_of, gone))
+            refuse_lookalikes(
+                (entry.variables for entry in entries if entry.report.status != "failed"),
+                (row for row in rows if not journal.entry(row)),
+            )
             logger.warning(
                 "%d rows that ran earlier are no longer in the input. "
                 "A row whose values were changed counts as a new one, unless --key names it.",

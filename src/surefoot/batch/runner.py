@@ -167,11 +167,12 @@ class _Row:
         return Report(status="failed", stop_reason="gave_up", message=message)
 
     def _report(self, result: AgentResult) -> Report:
+        saved = [f"Saved as {path.name}." for path in result.downloads]  # names may repeat
         return Report(
             status="completed" if result.completed else "failed",
             stop_reason=result.stop_reason,
             output=result.output,
-            message=result.message,
+            message=" ".join([result.message, *saved]),
             acted=self._acted,
             recording=result.recording,
             downloads=result.downloads,

@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 from typer import Argument, Option
 
@@ -18,7 +17,7 @@ from surefoot.batch.plan import Plan, Retry
 from surefoot.batch.results import RowResult
 from surefoot.batch.run import Batch
 from surefoot.cli import flags, terminal
-from surefoot.cli.command import COMPLETED, NOT_COMPLETED, Command, in_flags
+from surefoot.cli.command import COMPLETED, NOT_COMPLETED, Command, in_flags, on_terminate
 from surefoot.errors import UsageError
 from surefoot.placeholders import fill
 from surefoot.report.figures import spending
@@ -110,6 +109,8 @@ async def batch(
         return _preview(plan)
 
     running = Batch(plan)
+    if this := asyncio.current_task():
+        on_terminate(this.cancel)
     with suppress(asyncio.CancelledError):  # asyncio's form of Ctrl+C
         await _follow(running, with_bar=not asks)
     _sum_up(running, time.monotonic() - began)
@@ -139,7 +140,7 @@ def _rows(count: int) -> str:
 
 
 async def _follow(running: Batch, *, with_bar: bool) -> None:
-    console = Console(stderr=True)
+    console = terminal.console()
     columns = (BarColumn(20), TextColumn("{task.description}"), TimeRemainingColumn())
     counts: Counter[bool] = Counter()
     began = logged = time.monotonic()

@@ -5,7 +5,9 @@ from __future__ import annotations
 import asyncio
 import inspect
 import re
+import signal
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import is_dataclass
 from typing import Any
 
@@ -43,6 +45,12 @@ class Command(TyperCommand):
 
 def in_flags(message: str) -> str:
     return _PYTHON_NAME.sub(lambda name: _FLAGS[name[0]], message)
+
+
+def on_terminate(stop: Callable[[], object]) -> None:
+    """SIGTERM is how a service manager or a container says Ctrl+C."""
+    with suppress(NotImplementedError):  # Windows
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop)
 
 
 def as_command(function: Callable[..., Any]) -> Callable[..., None]:

@@ -10,6 +10,7 @@ import re
 import sys
 import threading
 from concurrent.futures import Future
+from functools import cache
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -45,9 +46,15 @@ def answer(value: Any) -> None:
         print(_UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text), flush=True)
 
 
+@cache
+def console() -> Console:
+    """One for all, so that a line goes above the progress bar, and not behind it."""
+    return Console(stderr=True)
+
+
 def say(text: str, style: str = "", *, end: str = "\n") -> None:
     """Write to stderr."""
-    Console(stderr=True).print(Text(plain(text), style), soft_wrap=True, end=end)
+    console().print(Text(plain(text), style), soft_wrap=True, end=end)
 
 
 async def ask(question: str) -> str | None:

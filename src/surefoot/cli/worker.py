@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import signal
 from contextlib import suppress
 from typing import Annotated
 
@@ -14,7 +13,7 @@ from surefoot.batch.plan import check_workers
 from surefoot.batch.pool import Pool
 from surefoot.batch.temporal import QUEUE, require_sdk
 from surefoot.cli import flags, terminal
-from surefoot.cli.command import COMPLETED
+from surefoot.cli.command import COMPLETED, on_terminate
 
 
 async def worker(
@@ -39,8 +38,7 @@ async def worker(
     params: TaskParams = {**policy.params(), **debugging.params()}
     pool = Pool(browsing.provider(), check_options(options))
     stop = asyncio.Event()
-    with suppress(NotImplementedError):  # Windows
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
+    on_terminate(stop.set)
     async with working(temporal, queue, check_workers(workers), pool, params):
         terminal.say(f"Waiting for rows on the queue {queue!r} at {temporal}. Ctrl+C stops.")
         with suppress(asyncio.CancelledError):
