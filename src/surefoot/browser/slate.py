@@ -23,6 +23,7 @@ from surefoot.safety.addresses import WEB_SCHEMES, parse
 MAX_USES = 100
 LEAVE_S = 5.0
 _GATEWAY_ERRORS = (502, 504)
+_HTTP_STATUS = "performance.getEntriesByType('navigation')[0]?.responseStatus"
 _DATABASES = "indexeddb,cache_storage,service_workers,file_systems,storage_buckets,shared_storage"
 
 Items = list[dict[str, str]]
@@ -63,10 +64,13 @@ class Slate:
         """Whether the site's own answer to the last navigation was lost on the way."""
         try:
             async with _answered(ANSWER_S):
-                activity = (await Tab.of(self.page)).activity
+                tab = await Tab.of(self.page)
+                if tab.activity.load_error or tab.dialog:
+                    return not tab.dialog
+                reply = await tab.send("Runtime.evaluate", {"expression": _HTTP_STATUS})
         except BrowserError:
             return False
-        return bool(activity.load_error) or activity.status in _GATEWAY_ERRORS
+        return reply["result"].get("value") in _GATEWAY_ERRORS
 
     async def prepare(self) -> None:
         """Add the session storage, which Playwright's state leaves out."""
