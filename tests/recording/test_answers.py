@@ -159,7 +159,7 @@ async def test_a_listing_is_followed_to_todays_end_with_no_model(stage, web):
     ("task", "message", "replayed"),
     [
         ("Send the report to the list", "Report sent.", "Report sent."),
-        ("Find the report and send it", "Sent it off.", "Sent it off."),
+        ("Find the report and send it", "Sent it off.", "Done."),
         ("Send 'What now?'", "I sent the monthly report to Ingrid.", "Done."),
     ],
 )

@@ -82,3 +82,47 @@ async def test_a_judgement_is_not_exported(stage):
 def test_an_answer_is_not_exported():
     with pytest.raises(UsageError, match=r"Step 3 \(finish\)"):
         export(RecordingFile(Path(__file__).with_name("version-1.json")).load())
+
+
+CARD = """<div><h3>{0}</h3><div><span>5 €</span>{1}</div></div>"""
+BUY = "<button onclick=\"fetch('/kauf', {{method: 'POST', body: '{0}'}})\">Kaufen</button>"
+
+
+def cards(*names, sold_out=""):
+    shown = (CARD.format(name, "" if name == sold_out else BUY.format(name)) for name in names)
+    return f"<h1>Laden</h1><div>{''.join(shown)}</div>"
+
+
+async def run_script(*arguments):
+    script = export(RecordingFile(FILE).load())
+    Path("flow.py").write_text(script.replace("monotonic() + 30", "monotonic() + 1"), "utf-8")
+    return await python("flow.py", *arguments)
+
+
+async def test_the_script_takes_no_neighbour_and_waits_for_the_site(stage, web):
+    web.add("/kauf", "", delay=0.2)
+    steps = [click("Kaufen", "Topf"), finish()]
+    await stage.record(cards("Topf", "Krug"), "Kaufe {url}", steps, variables={"url": "Topf"})
+
+    web.add("/app", cards("Topf", "Krug", sold_out="Krug"))
+    assert (await run_script("--url", "Krug")).returncode == 1
+    web.add("/app", cards("Topf", "Krug"))
+    web.add("/kauf", "", delay=0.2, status=402)
+    assert "HTTP 402" in (await run_script("--url", "Krug")).stderr
+    assert [each.body for each in web.requests if each.method == "POST"] == [b"Topf", b"Krug"]
+
+
+async def test_the_script_checks_dialogs_and_keeps_downloads(stage, web):
+    web.add("/a.csv", "x", content_type="text/csv", headers={"Content-Disposition": "attachment"})
+    web.add("/best%C3%A4tigt", "<p>Auftrag 7 angelegt</p><a href=/a.csv>Beleg</a>")
+    page = """<form action=/bestätigt onsubmit="return confirm('Sicher?') && !alert('{}')">
+        <button>Kaufen</button></form>"""
+    accept = {"type": "dialog", "accept": True}
+    steps = click("Kaufen"), accept, accept, click("Beleg"), finish()
+    options = {"downloads_dir": "first"}
+    await stage.record(page.format("Nr 1 gebucht"), "Kaufe", *steps, options=options)
+
+    ended = await run_script()
+    assert (ended.stderr, Path("downloads/a.csv").read_text()) == ("", "x")
+    web.add("/app", page.format("Nr 2 nicht gebucht"))
+    assert "nicht gebucht" in (await run_script()).stderr

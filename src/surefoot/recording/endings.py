@@ -20,19 +20,21 @@ Wish = Literal["an answer", "a deed", "either"]  # what the instruction is after
 NEUTRAL = Answer(text="Done.")
 _QUOTED = re.compile(r"""(?<!\w)(?:"[^"]*"|'[^']*'|“[^”]*”)""")
 _FIGURE = re.compile(r"[^\s,;(]*\d(?:\S*\w)?")
+_QUESTION = re.compile(r"[?？؟]\s*$")
 _LONGEST = 600  # characters; a longer message is a report
 
 
 def learn(
-    given: dict[str, Any], page: Snapshot, values: Values, steps: list[Step]
+    given: dict[str, Any], page: Snapshot, values: Values, steps: list[Step], shown: list[str]
 ) -> Ending | None:
-    """None if the answer takes a model."""
+    """None if the answer takes a model. `shown` has the texts that every replay must see."""
     output, message = given.get("output"), str(given.get("message", ""))
     others = {key: given[key] for key in given.keys() - {"success", "message", "output"}}
     try:
         if output is None and not others:
-            wish = _wish(values, any(step.submits for step in steps))
-            said = _message(message, page, values, wish, " ".join(map(str, steps)))
+            wish = _wish(values, steps)
+            checked = [*map(str, steps), *shown, *evidence.confirmations(page, values)]
+            said = _message(message, page, values, wish, checked)
             return Ending(message=said, answers=bool(said.reads) and wish != "a deed")
         read = None if output is None else Reader([page.lines], values).learn(output)
     except Unreadable:
@@ -57,17 +59,22 @@ def needs_page(ending: Ending) -> bool:
     return bool(ending.output or ending.message.reads)
 
 
-def _wish(values: Values, submits: bool) -> Wish:
+def _wish(values: Values, steps: list[Step]) -> Wish:
+    submits = [step for step in steps if step.submits]
     wording = _QUOTED.sub("", literal_part(values.instruction)).strip()
     looks = LOOKING.search(wording)
-    if wording.endswith("?") or ASKING.search(wording) or (looks and not submits):
+    if _QUESTION.search(wording) or ASKING.search(wording) or (looks and not submits):
         return "an answer"
     if DOING.search(wording) and not looks:
         return "a deed"
-    return "either"
+    # A task that only followed links, in whatever language, was most likely after what they show.
+    presses = any(not step.target or step.target.role != "link" for step in submits)
+    return "either" if presses or any(step.arguments for step in submits) else "an answer"
 
 
-def _message(message: str, page: Snapshot, values: Values, wish: Wish, deeds: str) -> Answer:
+def _message(
+    message: str, page: Snapshot, values: Values, wish: Wish, checked: list[str]
+) -> Answer:
     """With no output, the message is the answer."""
     if len(message) > _LONGEST or (wish == "an answer" and YES_OR_NO.search(values.instruction)):
         raise Unreadable
@@ -77,15 +84,12 @@ def _message(message: str, page: Snapshot, values: Values, wish: Wish, deeds: st
     if not answer.reads and not words:
         # "Completed" may be what a cell says, and "Done" is no answer to a question.
         shown = message.rstrip(".") in page.texts
-        if wish == "an answer" and (shown or values.instruction.endswith("?")):
+        if wish == "an answer" and (shown or _QUESTION.search(values.instruction)):
             raise Unreadable
         return answer
 
     sources = [values.instruction, *(f"{r.label} {r.text}" for rs in answer.reads for r in rs)]
-    if wish != "an answer":  # a replay checks these
-        sources += [deeds, *evidence.confirmations(page, values)]
-    known = {word.removesuffix("s") for word in words_of(" ".join(sources))}
-    foreign = {word for word in words if word.removesuffix("s") not in known}
+    foreign = _without(words, sources if wish == "an answer" else sources + checked)
     if re.search(r"\d", "".join(foreign)) or (
         wish == "an answer" and (foreign or not answer.reads)
     ):
@@ -94,7 +98,13 @@ def _message(message: str, page: Snapshot, values: Values, wish: Wish, deeds: st
         if wish != "a deed":
             raise Unreadable
         return NEUTRAL
-    return answer
+    # Words that no replay checks may be a verdict.
+    return NEUTRAL if wish == "either" and not answer.reads and _without(words, checked) else answer
+
+
+def _without(words: set[str], texts: list[str]) -> set[str]:
+    known = {word.removesuffix("s") for word in words_of(" ".join(texts))}
+    return {word for word in words if word.removesuffix("s") not in known}
 
 
 def _with_reads(message: str, reader: Reader, values: Values, wish: Wish) -> Answer:

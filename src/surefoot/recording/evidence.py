@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from http import HTTPStatus
 
-from surefoot.recording.format import Expect
-from surefoot.recording.patterns import ANY, is_at, literal_part, whole, words_of
+from surefoot.recording import targets
+from surefoot.recording.format import Expect, Step, Target
+from surefoot.recording.patterns import ANY, GAP, is_at, literal_part, whole, words_of
 from surefoot.recording.snapshot import Prose, Snapshot
 from surefoot.recording.values import Values, proper_names
 from surefoot.recording.vocabulary import CONDITION, REFUSAL, SUCCESS
@@ -15,6 +18,7 @@ from surefoot.recording.vocabulary import CONDITION, REFUSAL, SUCCESS
 _LONGEST = 200  # characters of a message
 _FEW = 4  # new texts, which can all be the answer to one action
 _KEPT = 3
+_STOPS = (".", "!", "。", "！", "।")
 
 
 @dataclass
@@ -23,7 +27,9 @@ class Mismatch:
     refused: bool = False  # the site says in so many words that it has not worked
 
 
-def learn(before: Snapshot, after: Snapshot, values: Values, *, decisive: bool) -> Expect:
+def learn(
+    before: Snapshot, after: Snapshot, values: Values, *, decisive: bool, posted: bool = False
+) -> Expect:
     """`decisive` is for a step that no later step or answer confirms."""
     moved = values.address(after.url) != values.address(before.url)
     expect = Expect(moves=moved and decisive, new_tab=after.tabs > before.tabs)
@@ -34,25 +40,38 @@ def learn(before: Snapshot, after: Snapshot, values: Values, *, decisive: bool) 
     expect.address = values.address_pattern(after.url, slugs) if moved or decisive else ""
     expect.warnings = bool(_refusals(before, after, values))
 
-    known = {values.mask(prose.text) for prose in before.prose if not prose.listed}
-    new = [
-        prose
-        for prose in after.since(before)
-        if len(prose.text) <= _LONGEST and not prose.text.endswith(("…", "..."))
-    ]
-    fresh = [prose for prose in new if not prose.listed and values.mask(prose.text) not in known]
+    expect.status = after.status if after.status >= HTTPStatus.BAD_REQUEST else 0
+
+    fresh = _fresh(before, after, values)
     messages = [prose for prose in fresh if _is_confirmation(prose.text)]
     headings = sorted((prose for prose in fresh if prose.heading), key=lambda p: p.heading)[:1]
     texts = [values.mask(prose.text, names=varies) for prose in messages]
     if decisive and not messages:
-        telling = fresh if len(fresh) <= _FEW else headings
-        texts = [values.mask(prose.text) for prose in telling] or _echoes(new, values, moved)
+        # A long page may have the same heading whether it thanks or refuses.
+        sentences = [p for p in fresh if p.text.endswith(_STOPS) and (posted or not varies)]
+        telling = fresh if len(fresh) <= _FEW else headings + sentences[:1]
+        texts = [values.mask(prose.text) for prose in telling]
+        texts = texts or _echoes(after.since(before), values, moved)
     elif not messages:
         # A heading may belong to the record that the values led to.
         masked = [values.mask(prose.text) for prose in headings]
         texts = [pattern for pattern in masked if not varies or values.names_in(pattern)]
     expect.texts = [text for text in dict.fromkeys(texts) if words_of(text)][:_KEPT]
     return expect
+
+
+def add_traces(step: Step, before: Snapshot, after: Snapshot, values: Values) -> None:
+    """Where a submission shows no message and leads nowhere, keep what it did to its target."""
+    expect, target = step.expect, step.target
+    if expect.texts or expect.moves or expect.new_tab or after.dialog is not None:
+        return
+    if target and not step.judgement and targets.find(target, before, values):
+        covered = after.popup and not before.popup
+        expect.gone = not (covered or targets.find(target, after, values))
+        earlier = [values.mask(text) for text in _row(target, before, values)]
+        texts = [values.mask(text) for text in _row(target, after, values)] if earlier else []
+        expect.row = [text for text in texts if text not in earlier and words_of(text)][:_KEPT]
+    expect.quiet = not (expect.gone or expect.row or after.since(before))
 
 
 def awaited(text: str, values: Values) -> list[str]:
@@ -62,13 +81,38 @@ def awaited(text: str, values: Values) -> list[str]:
 
 
 def check(
-    expect: Expect, before: Snapshot | None, now: Snapshot, values: Values, recorded_start: str
+    step: Step,
+    before: Snapshot | None,
+    now: Snapshot,
+    values: Values,
+    recorded_start: str,
+    lingering: Collection[str] = (),
 ) -> Mismatch | None:
-    """With the page `before` a submission, a new error message is a mismatch too."""
+    """With the page `before` a submission, a new error message is a mismatch too.
+
+    `lingering` has the messages of earlier steps, which may still stand.
+    """
+    expect, target = step.expect, step.target
+    usual = (expect.status, before.status if before else 0)
+    if now.status >= HTTPStatus.BAD_REQUEST and now.status not in usual:
+        said = _quoted([prose.text for prose in now.prose if not prose.listed])
+        return Mismatch(f"the site answered HTTP {now.status} {said}".rstrip(), refused=True)
     refusals = _refusals(before, now, values) if before else []
     missing = [pattern for pattern in expect.texts if not shows(pattern, now, values)]
+    if (
+        before
+        and expect.texts
+        and not missing
+        and _is_stale(expect, before, now, values, lingering)
+    ):
+        missing = expect.texts
+    if target and expect.row:
+        row = _row(target, now, values)
+        missing = missing + [p for p in expect.row if not any(values.match(p, t) for t in row)]
     if missing:
-        lack = f'"{values.fill(missing[0]).replace(ANY, "…")}" did not appear'
+        lack = f'"{GAP.sub("…", values.fill(missing[0]))}" did not appear'
+    elif expect.gone and target and targets.find(target, now, values):
+        lack = "its target is still there"
     elif not _has_arrived(expect.address, now.url, values, recorded_start):
         lack = f"it led to {values.address(now.url)}, not to {expect.address}"
     elif expect.moves and before and values.address(before.url) == values.address(now.url):
@@ -77,6 +121,8 @@ def check(
         return Mismatch(
             f"the page says {_quoted(refusals)}", refused=not (expect.texts or expect.moves)
         )
+    elif expect.quiet and before and _fresh(before, now, values):
+        lack = "a message appeared where the recording saw none"
     else:
         return None
     others = [prose.text for prose in now.since(before) if not prose.listed] if before else []
@@ -102,6 +148,42 @@ def shows(pattern: str, page: Snapshot, values: Values) -> bool:
 
 def confirmations(page: Snapshot, values: Values) -> list[str]:
     return [values.mask(p.text, names=True) for p in page.prose if _is_confirmation(p.text)]
+
+
+def _fresh(before: Snapshot, after: Snapshot, values: Values) -> list[Prose]:
+    """The new texts that may be messages: neither rows, nor old texts with other figures."""
+    new = [
+        prose
+        for prose in after.since(before)
+        if not (prose.listed or len(prose.text) > _LONGEST or prose.text.endswith(("…", "...")))
+    ]
+    known = {values.mask(prose.text) for prose in before.prose if new and not prose.listed}
+    return [p for p in new if (own := values.mask(p.text)) not in known and words_of(own)]
+
+
+def _is_stale(
+    expect: Expect, before: Snapshot, now: Snapshot, values: Values, lingering: Collection[str]
+) -> bool:
+    """Whether the expected texts stood there already, and may be of another submission."""
+    if now.url != before.url or not all(shows(text, before, values) for text in expect.texts):
+        return False
+    if any(text.startswith(ANY) and text.endswith(ANY) for text in expect.texts):
+        return False  # it was only to be waited for
+    added = Counter(p.text for p in now.prose) - Counter(p.text for p in before.prose)
+    if any(values.match(pattern, text) for pattern in expect.texts for text in added):
+        return False
+    numbered = any(GAP.search(text) and text not in lingering for text in expect.texts)
+    return numbered or bool(_fresh(before, now, values))
+
+
+def _row(target: Target, page: Snapshot, values: Values) -> list[str]:
+    """The texts of the one row or card that the target is, or was, in."""
+    rows = [
+        row
+        for row in (page.rows if target.row else [])
+        if all(any(values.match(key, text) for text in row) for key in target.row)
+    ]
+    return rows[0] if len(rows) == 1 else []
 
 
 def _has_arrived(address: str, url: str, values: Values, recorded_start: str) -> bool:

@@ -5,15 +5,18 @@ from __future__ import annotations
 import inspect
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from surefoot.actions.keyboard import chords
 from surefoot.errors import ActionError, UsageError
 from surefoot.placeholders import PLACEHOLDER
 from surefoot.recording import script_parts
 from surefoot.recording.format import Recording, Step, Target, Variant
+from surefoot.recording.patterns import ANY_FIGURES
 from surefoot.recording.targets import FIELDS
 
-_PARTS = ("put", "like", "field", "within", "until", "frame", "shows", "choose", "upload", "answer")
+_PARTS = """put like field among one until frame arrives shows
+    enter tick choose upload dialogs submission"""
 _NO_ARIA_ROLE = ("clickable", "text", "canvas")
 _SIMPLE = {"back": "page.go_back()", "forward": "page.go_forward()", "reload": "page.reload()"}
 _WHEEL = {"down": "0, 600", "up": "0, -600", "right": "600, 0", "left": "-600, 0"}
@@ -21,6 +24,11 @@ _WHEEL |= {"bottom": "0, 10**6", "top": "0, -(10**6)"}
 _KNOWN_FIELDS = {"text", "submit", "options", "checked", "keys", "direction", "files", "url", "tab"}
 _KNOWN_FIELDS |= {"accept", "time_ms", "button", "count", "modifiers"}
 
+_IMPORTS = """\
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+from urllib.parse import quote, unquote, urljoin, urlsplit"""
 _HEAD = """\
 # Exported from a Surefoot recording. It needs only Playwright.
 {imports}
@@ -29,30 +37,35 @@ TASK = {task!r}
 START_URL = {start_url!r}
 VARIABLES = {variables!r}
 SECRETS = {secrets!r}  # read from the environment
+FIGURES = {figures!r}
 
 
 def open_start(page, url, values):
-    page.goto(put(url, {{k: quote(v, safe="") for k, v in values.items()}}), wait_until="commit")
+    encoded = {{name: quote(value, safe="") for name, value in values.items()}}
+    page.goto(put(url, encoded), wait_until="domcontentloaded")
 """
 _MAIN = """\
 def main():
     about = TASK.replace("%", "%%")
     parser = argparse.ArgumentParser(description=about, conflict_handler="resolve")
-    parser.add_argument("--url", default=START_URL, help="the first page")
+    parser.add_argument(
+        "--start-url", "--url", default=START_URL, required=not START_URL, help="the first page"
+    )
     parser.add_argument("--headed", action="store_true")
     for name in VARIABLES:
-        parser.add_argument("--" + name.replace(" ", "-"), dest=name, required=True)
+        flag = "--" + name.replace(" ", "-")
+        parser.add_argument(flag, dest="=" + name, metavar="VALUE", required=True)
     given = vars(parser.parse_args())
-    values = {name: given[name] for name in VARIABLES}
+    values = {name: given["=" + name] for name in VARIABLES}
     if lacking := [name for name in SECRETS if name not in os.environ]:
         parser.error(f"set the environment variable {lacking[0]}")
     with sync_playwright() as playwright:
         path = os.environ.get("BROWSER_PATH")
         if not path and not os.path.exists(playwright.chromium.executable_path):
             path = shutil.which("chromium") or shutil.which("google-chrome")
-        browser = playwright.chromium.launch(executable_path=path, headless=not given["headed"])
+        browser = playwright.chromium.launch(executable_path=path, headless=not given.get("headed"))
         page = browser.new_context().new_page()
-        open_start(page, given.get("url", START_URL), values)
+        open_start(page, given["start_url"], values)
         run(page, values | {name: os.environ[name] for name in SECRETS})
         browser.close()
 
@@ -71,32 +84,35 @@ def test_recording(page):
 
 def export(recording: Recording, *, as_test: bool = False) -> str:
     variants = sorted(recording.variants, key=lambda variant: -len(variant.when))
-    body = [line for variant in variants for line in _branch(variant, alone=len(variants) == 1)]
-    if len(variants) > 1 or variants[0].when:
+    body = [line for variant in variants for line in _branch(variant)]
+    if variants[0].when or variants[0].variables:
         body.append("raise ValueError('The recording has no steps for these values.')")
     run = "def run(page, values):\n    home = page.url\n" + "".join(f"    {x}\n" for x in body)
     modules = ["os", "re", "time"] if as_test else ["argparse", "os", "re", "shutil", "time"]
     imports = [f"import {name}" for name in modules]
-    imports += ["from typing import Any", "from urllib.parse import quote, urljoin"]
+    imports += [_IMPORTS]
     imports += [] if as_test else ["", "from playwright.sync_api import sync_playwright"]
     head = _HEAD.format(
         imports="\n".join(imports),
         task=recording.instruction,
-        start_url=recording.start_url,
+        start_url="" if recording.start_for else recording.start_url,
+        figures=ANY_FIGURES,
         variables=sorted({n for v in variants for n in (*v.when, *v.variables, *v.in_start_url)}),
         secrets=sorted({name for variant in variants for name in variant.secrets}),
     )
-    needed = {"put", "until", *re.findall(r"(\w+)\(", run)}
-    parts = [inspect.getsource(getattr(script_parts, name)) for name in _PARTS if name in needed]
+    needed = {"put", "like", "until", *re.findall(r"(\w+)\(", run)}
+    needed |= {"among"} if "one" in needed else set()
+    names = [name for name in _PARTS.split() if name in needed]
+    parts = [inspect.getsource(getattr(script_parts, name)) for name in names]
+    parts += [f'SURROUNDINGS = r"""\n{script_parts.SURROUNDINGS}"""\n'] * ("among" in needed)
     return "\n\n".join([head, run, *parts, _TEST if as_test else _MAIN])
 
 
-def _branch(variant: Variant, *, alone: bool) -> list[str]:
+def _branch(variant: Variant) -> list[str]:
     lines = []
     for number, step in enumerate(variant.steps, 1):
-        following = variant.steps[number : number + 1]
         try:
-            lines += _step(step, following[0] if following else None)
+            lines += _step(step, variant.steps[number:])
         except (ActionError, KeyError, TypeError) as error:
             why = error if isinstance(error, ActionError) else "a plain script has no such action"
             raise UsageError(f"Step {number} ({step}) cannot be exported: {why}.") from None
@@ -105,35 +121,57 @@ def _branch(variant: Variant, *, alone: bool) -> list[str]:
             f"Step {len(variant.steps) + 1} (finish) cannot be exported: it gives an answer, which "
             "only a replay reads afresh. Use `surefoot run --recording`."
         )
-    if alone and not variant.when:
-        return lines
+    if variant.downloads:
+        lines.insert(0, "downloads = []")
+        lines.insert(1, "page.on('download', lambda download: downloads.append(download))")
+        lines.append(f"until(page, lambda: len(downloads) >= {variant.downloads}, 'a download')")
+        lines.append("for download in downloads:")
+        lines.append("    download.save_as(os.path.join('downloads', download.suggested_filename))")
     tests = [f"values[{name!r}].strip() == {value!r}" for name, value in variant.when.items()]
     tests += [f"values[{name!r}].strip()" for name in variant.variables]
-    return [f"if {' and '.join(tests) or True}:", *(f"    {x}" for x in [*lines, "return"])]
+    return _block(f"if {' and '.join(tests)}", [*lines, "return"]) if tests else lines
 
 
-def _step(step: Step, following: Step | None) -> list[str]:
+def _block(head: str, lines: list[str]) -> list[str]:
+    return [f"{head}:", *(f"    {line}" for line in lines)]
+
+
+def _step(step: Step, rest: list[Step]) -> list[str]:
     if step.judgement:
         raise ActionError("it is a judgement, which a model makes on every run")
     if step.arguments.keys() - _KNOWN_FIELDS:
         raise ActionError("a plain script has no such action")
     lines = list(_action(step))
-    if following and following.action == "dialog" and following.target:
-        if following.arguments.get("accept"):  # Playwright dismisses the others by itself
-            text = following.arguments.get("text")
-            reply = "None" if text is None else _text(text)
-            lines.insert(0, f"answer(page, {_like(following.target.label)}, {reply})")
+    asked = list(takewhile(lambda each: each.action == "dialog", rest))
+    if asked and lines:
+        lines = _block(f"with dialogs(page, {', '.join(map(_reply, asked))})", lines)
+    if lines and any(each.submits for each in (step, *asked)):
+        status = f", {step.expect.status}" if step.expect.status else ""
+        lines = _block(f"with submission(page{status})", lines)
+    if asked:  # what follows a dialog is checked after the last one
         return lines
     if step.expect.new_tab and lines:
-        lines = ["with page.context.expect_page() as opened:", *(f"    {x}" for x in lines)]
+        lines = _block("with page.context.expect_page() as opened", lines)
         lines.append("page = opened.value")
     if step.expect.moves:
-        address = _address(step.expect.address)
-        lines.append(f"page.wait_for_url(re.compile({address!r}), wait_until='domcontentloaded')")
-    lines += [f"shows(page, {_like(text)})" for text in step.expect.texts]
+        lines.append(f"arrives(page, {_address(step.expect.address)!r})")
+    lines += [f"shows(page, {_like(text)})" for text in (*step.expect.texts, *step.expect.row)]
+    if step.expect.gone and step.target:
+        lines.append(f"until(page, lambda: not {_present(step.target)}, 'its target to go')")
     if step.optional and step.target:
-        return [f"if {_locator(step.target)}.is_visible():", *(f"    {x}" for x in lines)]
+        ahead = [each.target for each in rest[:1] if each.target and each.target.label]
+        either = " or ".join(map(_present, [step.target, *ahead]))
+        wait = (
+            [f"until(page, lambda: {either}, 'the page')"] if ahead and not rest[0].optional else []
+        )
+        return [*wait, *_block(f"if {_present(step.target)}", lines)]
     return lines
+
+
+def _reply(step: Step) -> str:
+    message, text = step.target.label if step.target else "{*}", step.arguments.get("text")
+    reply = "None" if text is None else _text(text)
+    return f"({_like(message)}, {bool(step.arguments.get('accept'))}, {reply})"
 
 
 def _action(step: Step) -> Iterator[str]:
@@ -144,25 +182,26 @@ def _action(step: Step) -> Iterator[str]:
             names = {"button": "button", "count": "click_count", "modifiers": "modifiers"}
             yield f"{at}.click({', '.join(f'{names[k]}={v!r}' for k, v in given.items())})"
         case "type":
-            yield f"{at}.fill({_text(given['text'])})"
+            yield f"enter({at}, {_text(given['text'])})"
             yield from [f"{at}.press('Enter')"] if given.get("submit") else []
         case "select" | "upload":
             call, key = ("choose", "options") if step.action == "select" else ("upload", "files")
             yield f"{call}(page, {at}, [{', '.join(map(_text, given[key]))}])"
         case "check":
-            yield f"{at}.set_checked({bool(given.get('checked', True))})"
+            yield f"tick({at}, {bool(given.get('checked', True))})"
         case "hover":
             yield f"{at}.hover()"
         case "press":
             keys = [given["keys"]] if PLACEHOLDER.search(given["keys"]) else chords(given["keys"])
             yield from (f"{at or 'page.keyboard'}.press({_text(chord)})" for chord in keys)
         case "drag" if step.to:
-            yield f"{at}.drag_to({_locator(step.to)})"
+            yield f"{at}.drag_to({_locator(step.to)}, steps=10)"
         case "scroll" if at and "direction" not in given:
             yield f"{at}.scroll_into_view_if_needed()"
         case "scroll":
             yield from [f"{at}.hover()"] if at else []
             yield f"page.mouse.wheel({_WHEEL[given.get('direction', 'down')]})"
+            yield "page.wait_for_timeout(500)  # Playwright does not wait for what a scroll loads"
         case "navigate" if PLACEHOLDER.fullmatch(given["url"]):
             yield f"page.goto({_text(given['url'])})"
         case "navigate":
@@ -183,6 +222,21 @@ def _action(step: Step) -> Iterator[str]:
 
 
 def _locator(target: Target) -> str:
+    place = _place(target)
+    return f"one(page, {_alike(target)}, values, {place})" if place else _alike(target)
+
+
+def _present(target: Target) -> str:
+    alike, place = f"{_alike(target)}.filter(visible=True)", _place(target)
+    return f"among({alike}, values, {place})" if place else f"{alike}.count()"
+
+
+def _place(target: Target) -> str:
+    place = target.model_dump(include={"row", "leads", "columns", "section"}, exclude_defaults=True)
+    return ", ".join(f"{key}={value!r}" for key, value in place.items())
+
+
+def _alike(target: Target) -> str:
     if not target.label:
         raise ActionError("its target has no label")
     scope = f"frame(page, {_address(target.frame)!r})" if target.frame else "page"
@@ -197,11 +251,6 @@ def _locator(target: Target) -> str:
         found = f"{scope}.get_by_role({target.role!r}, name={label})"
     else:
         found = f"{scope}.get_by_role({target.role!r}, name={target.label!r}, exact=True)"
-    if target.row:
-        rows = ", 'tr, [role=row]'" if target.among == "rows" else ""
-        found = f"within({scope}, {found}, [{', '.join(map(_like, target.row))}]{rows})"
-    if target.section:
-        found = f"within({scope}, {found}, [{_like(target.section)}])"
     return found
 
 

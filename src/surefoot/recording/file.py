@@ -5,9 +5,10 @@ from __future__ import annotations
 import asyncio
 import json
 import os
+import shutil
 import uuid
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
+from collections.abc import Callable, Collection
+from contextlib import AbstractAsyncContextManager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -77,7 +78,15 @@ class RecordingFile:
         if self.path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
             raise UsageError(f"A recording cannot be written to {self.path}. Name another file.")
 
-    def save(self, instruction: str, start_url: str, variant: Variant, *, alone: bool) -> None:
+    def save(
+        self,
+        instruction: str,
+        start_url: str,
+        variant: Variant,
+        *,
+        alone: bool,
+        start_for: Collection[str] = (),
+    ) -> None:
         """Put the variant in the place of its kind, among those that the file holds by now."""
         stored = None if alone else self.load(instruction)
         old = stored.variants if stored else []
@@ -89,6 +98,7 @@ class RecordingFile:
             version=VERSION,
             instruction=instruction,
             start_url=stored.start_url if stored else start_url,
+            start_for=stored.start_for if stored else sorted(start_for),
             variants=variants,
         )
         self._write(recording.model_dump_json(indent=2, exclude_defaults=True) + "\n")
@@ -102,6 +112,8 @@ class RecordingFile:
                 stream.write(text.encode())
                 stream.flush()
                 os.fsync(stream.fileno())
+            with suppress(FileNotFoundError):
+                shutil.copymode(path, draft)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from surefoot.recording.patterns import values_in
+from surefoot.recording.patterns import READ, values_in
 
 FORMAT = "surefoot-recording"
 VERSION = 1
@@ -28,7 +28,14 @@ class Target(_Part):
     among: Literal["", "rows", "cards"] = ""
     row: list[str] = []  # texts that its row, card or dialog must hold
     leads: bool = False  # the first of them must open the row, and not merely occur in it
+    columns: dict[str, str] = {}  # for some of them, the heading or caption that they stand under
     section: str = ""
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if self.leads and not self.row:
+            raise ValueError("`leads` needs a `row`")
+        return self
 
     def __str__(self) -> str:
         words = [f'{self.role} "{self.label or self.hint}"'.removesuffix(' ""')]
@@ -45,6 +52,10 @@ class Expect(_Part):
     address: str = ""
     moves: bool = False  # to another address than the one it was taken on
     texts: list[str] = []
+    row: list[str] = []  # texts that came up in the target's row
+    gone: bool = False  # the target was no longer there
+    quiet: bool = False  # the page said nothing at all
+    status: int = 0  # an HTTP error that was no failure
     new_tab: bool = False
     warnings: bool = False  # texts that read like errors appeared, although it had worked
 
@@ -54,19 +65,32 @@ class Read(_Part):
 
     place: str
     label: str = ""
-    text: str
+    text: str = Field(pattern=r"\{=\}")
     digits: bool = False  # the value has some
+    next_digest: str = ""  # of the line that moves up into the place when the value is blank
 
 
 class Answer(_Part):
     """How to make a value afresh: a text or number, an object (`fields`) or a list (`each`)."""
 
     text: str = ""
-    reads: list[list[Read]] = []  # for each {=} in the text, the places that must agree on it
-    decimal_mark: Literal["", ".", ","] = ""  # set for a number
+    # For each {=} in the text, the places that must agree on it.
+    reads: list[Annotated[list[Read], Field(min_length=1)]] = []
+    shown: bool = False  # it is a variable's value, which the page must show
+    decimal_mark: Literal["", ".", ",", "?"] = ""  # set for a number; "?" if the page showed none
     fields: dict[str, Answer] | None = None
     each: Answer | None = None
     listing: str = ""  # the table or the cards that `each` is read from
+    under: list[str] = []  # words that the headings above it must have
+    footer: str = ""  # how its row of totals begins
+    controls: list[str] = []  # those that stood after it, and led to nothing that was wanted
+    paged: bool = False  # it went on over several pages
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if self.text.count(READ) != len(self.reads):
+            raise ValueError(f"`reads` needs one entry for each {READ} in `text`")
+        return self
 
 
 class Step(_Part):
@@ -123,9 +147,10 @@ class Variant(_Part):
 
 class Recording(_Part):
     format: str
-    version: int
+    version: int = Field(ge=1, le=VERSION)
     instruction: str
     start_url: str
+    start_for: list[str] = []  # variables whose first values it holds in another spelling
     variants: list[Variant] = Field(min_length=1)
 
     def variant_for(self, variables: Mapping[str, str], start_url: str) -> Variant | None:

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import hashlib
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
+from urllib.parse import urlsplit
 
 from surefoot.recording.patterns import words_of
+from surefoot.recording.vocabulary import PAGING, TOTAL
 from surefoot.view.elements import Element, Line
 
 KEY_AND_COLUMN = " | "
@@ -19,12 +23,35 @@ class Place:
     kind: str
     label: str
     text: str
+    next_line: str = ""
 
 
 @dataclass
 class Listing:
     name: str  # "table", or the heading above the cards
     items: list[list[Place]]
+    keys: list[str]  # the first text of each item
+    under: set[str]  # the words of the headings above it
+    controls: list[str]  # the labels of those right after it
+    footer: str = ""  # the key of a last row that is set apart from the others
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:6] if text else ""
+
+
+def pagers(lines: list[Line]) -> list[str]:
+    """The labels of the controls that seem to lead to a second page."""
+
+    def turns(link: Element) -> bool:
+        here, there = urlsplit(link.document.url), urlsplit(link.states.get("href", ""))
+        second = re.search(r"=2(?:&|$)", there.query) and there.query != here.query
+        return bool(second and here.path == there.path) or there.path.rstrip("/").endswith(
+            "/page/2"
+        )
+
+    controls = _controls([line for line in lines if line.kind != "row"])
+    return [each.name for each in controls if PAGING.fullmatch(each.name) or turns(each)]
 
 
 def places_in(lines: list[Line]) -> list[Place]:
@@ -42,10 +69,21 @@ def places_in(lines: list[Line]) -> list[Place]:
 
 
 def listings_in(lines: list[Line]) -> list[Listing]:
-    listings = [
-        Listing("table", [list(_columns(header, row)) for row in rows])
-        for header, rows in _tables(lines)
-    ]
+    listings = []
+    position = {id(line): at for at, line in enumerate(lines)}
+
+    def add(name: str, members: list[Line], items: list[list[Place]]) -> Listing:
+        start, end = position[id(members[0])], position[id(members[-1])] + 1
+        controls = [each.name for each in _controls(lines[end : end + 1])]
+        listings.append(Listing(name, items, [""] * len(items), _outline(lines[:start]), controls))
+        return listings[-1]
+
+    for header, rows in _tables(lines):
+        if rows:
+            table = add("table", rows, [list(_columns(header, row)) for row in rows])
+            table.keys = [next(filter(None, row.cell_texts), "") for row in rows]
+            shapes = {(row.family, len(row.cells)) for row in (rows[0], rows[-1])}
+            table.footer = table.keys[-1] if len(shapes) > 1 or TOTAL.match(table.keys[-1]) else ""
     families: dict[str, list[Line]] = {}
     names: dict[str, str] = {}
     heading = ""
@@ -58,7 +96,7 @@ def listings_in(lines: list[Line]) -> list[Listing]:
     for family, members in families.items():
         cards = groupby(members, lambda line: line.group)
         items = [list(_positions(list(card))) for _, card in cards]
-        listings.append(Listing(f"cards under {names[family]}".strip(), items))
+        add(f"cards under {names[family]}".strip(), members, items)
     return listings
 
 
@@ -67,15 +105,34 @@ def joined(pages: list[list[Listing]]) -> list[Listing]:
 
     def form(listing: Listing) -> tuple[str, list[str]]:
         first = listing.items[0] if listing.items else []
-        return listing.name, [place.label for place in first if place.kind != "link"]
+        name = re.sub(r"\d+", "", listing.name)  # of a heading that counts the pages
+        return name, [place.label for place in first if place.kind != "link"]
 
     whole = []
     for listing in pages[0]:
         parts = [[each for each in page if form(each) == form(listing)] for page in pages[1:]]
         if all(len(part) == 1 for part in parts):
-            later = [item for (each,) in parts for item in each.items]
-            whole.append(Listing(listing.name, [*listing.items, *later]))
+            run = [listing, *(each for (each,) in parts)]
+            items = [item for each in run for item in each.items]
+            keys = [key for each in run for key in each.keys]
+            whole.append(replace(run[-1], name=listing.name, items=items, keys=keys))
     return whole
+
+
+def _controls(lines: list[Line]) -> list[Element]:
+    elements = (each for line in lines for each in line.elements if not each.disabled)
+    return [each for each in elements if each.role in ("link", "button", "clickable")]
+
+
+def _outline(lines: list[Line]) -> set[str]:
+    """The words of the headings that are still in force after these lines."""
+    words: set[str] = set()
+    level = 7
+    for line in reversed(lines):
+        if line.kind == "heading" and line.level < level:
+            level = line.level
+            words.update(word for word in words_of(line.text) if word.isalpha())
+    return words
 
 
 def _around(lines: list[Line], index: int) -> Iterator[Place]:
@@ -97,7 +154,8 @@ def _around(lines: list[Line], index: int) -> Iterator[Place]:
         # A heading labels a value only if nothing else stands under it.
         crowded = above.kind == "heading" and any(map(_is_prose, lines[index + 1 : index + 2]))
         if len(above.cells) == 1 and not above.elements and _is_label(above.text) and not crowded:
-            yield Place("under", above.text, line.text)
+            following = "".join(each.text for each in lines[index + 1 : index + 2])
+            yield Place("under", above.text, line.text, following)
 
 
 def _is_prose(line: Line) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -24,7 +25,7 @@ from surefoot.recording.patterns import (
 from surefoot.recording.snapshot import Snapshot
 from surefoot.recording.trail import Kept, Taken
 from surefoot.recording.values import Values
-from surefoot.recording.vocabulary import FILLER, RELATIVE_TIME, SUCCESS
+from surefoot.recording.vocabulary import FILLER, RELATIVE_TIME, SUCCESS, TOGGLING
 
 _HARMLESS = ("scroll", "switch_tab", "extract")  # right whatever the page says today
 _LONGEST_WAIT_S = 600
@@ -51,7 +52,9 @@ class Recorder:
             self._steps[index].submits = not entry.optional and entry.commits(last=index == last)
 
         page = self._last_page
-        ending = endings.learn(finish, page, self._values, self._steps) if finish else None
+        ending = None
+        if finish:
+            ending = endings.learn(finish, page, self._values, self._steps, self._shown_by(last))
         if old:  # one day's page is no proof that the answer has become simpler
             ending = old.ending and (ending or old.ending)
         if finish and ending and ending.answers:
@@ -64,7 +67,8 @@ class Recorder:
                 step.expect = self._corrected(step, entry.before, entry.after)
         variant = Variant(steps=self._steps, ending=ending, wait_s=self._patience(old))
         fresh = [(self._steps[index], taken.custom) for index, taken in self._taken()]
-        sort_variables(variant, fresh, old.when if old else (), self._values)
+        pinned = {*(old.when if old else ()), *self._left_to_the_page()}
+        sort_variables(variant, fresh, pinned, self._values)
         return variant
 
     def carry(self, text: str, index: int | None = None) -> None:
@@ -76,6 +80,22 @@ class Recorder:
             if found := words & set(words_of(earlier.before.content)):
                 self._steps[at].carry = True
                 words -= found
+
+    def _left_to_the_page(self) -> set[str]:
+        """The variables that needed no step, because the page had chosen their values already."""
+        values = self._values
+        chosen = {
+            str(each.states.get("value", "")) if each.role == "combobox" else targets.label_of(each)
+            for _, taken in self._taken()
+            for each in taken.before.elements
+            if each.role == "combobox" or each.states.get("checked")
+        }
+        uses = [text for step in self._steps for text in texts_in(step.arguments)]
+        for target in filter(None, (step.target for step in self._steps)):
+            uses += [str(target) if target.among else target.label]
+        return values.names_in(values.template("\n".join(chosen))) - values.names_in(
+            "\n".join(uses)
+        )
 
     # Steps
 
@@ -112,6 +132,8 @@ class Recorder:
         elif taken.action == "dialog":
             said = values.mask(taken.before.dialog or "", names=bool(values.variables))
             step.target = Target(role="dialog", label=said)
+        if taken.ticks is not None and not TOGGLING.search(values.instruction):
+            step.action, step.arguments = "check", {"checked": taken.ticks}
         if taken.to:
             step.to = self._identify(index, taken.to)
         if taken.extract and taken.routine:
@@ -170,18 +192,14 @@ class Recorder:
             for text in texts_in([taken.arguments.get(key) for key in ("text", "options")]):
                 for name in PLACEHOLDER.findall(values.template(text, entered=True)):
                     typed.setdefault(name, (at, taken))
-        # Someone who types "Save" into a field has not thereby named the Save button.
         label = targets.label_of(element)
         source = next(
             (typed[n] for n in values.names_in(values.template(label)) if n in typed), None
         )
-        fixed = False
-        if source and not seen.among and element.role != "option":
-            earlier = source[1].before.elements
-            stood = any((e.role, e.name) == (element.role, element.name) for e in earlier)
-            fixed = stood and not literal_part(values.template(label)).strip()
+        earlier = source[1].before.elements if source else []
+        stood = any((e.role, e.name) == (element.role, element.name) for e in earlier)
         later = [name for name, (at, _) in typed.items() if at >= index]
-        return targets.identify(seen, values, later, fixed)
+        return targets.identify(seen, values, later, stood)
 
     def _is_copied(self, index: int, step: Step, taken: Taken) -> bool:
         """Whether it enters something that came from a page, an action or today's date."""
@@ -229,8 +247,10 @@ class Recorder:
         if before.dialog is not None:  # what is new is what the page lacked before the dialog
             pages = [entry.before for _, entry in self._taken(index)]
             before = next((page for page in reversed(pages) if page.dialog is None), before)
-        decisive = step.submits or (last and not answers)
-        step.expect = evidence.learn(before, later, values, decisive=decisive)
+        # The next step confirms a page that was only posted to get on.
+        goes_on = later.url != before.url and not replace(taken, posted=False).commits(last=last)
+        decisive = (step.submits and not goes_on) or (last and not answers)
+        step.expect = evidence.learn(before, later, values, decisive=decisive, posted=taken.posted)
         if not step.expect.texts:  # a message may have faded by then
             at_once = evidence.learn(before, taken.after, values, decisive=decisive)
             step.expect.texts = at_once.texts
@@ -245,6 +265,18 @@ class Recorder:
         for wait in self._waits_after(taken):
             if wait.routine and (text := wait.arguments.get("text")):
                 step.expect.texts += evidence.awaited(values.fill(text), values)
+        if step.submits and not answers:
+            evidence.add_traces(step, before, later, values)
+
+    def _shown_by(self, index: int) -> list[str]:
+        """What a replay will see on the last page, if this step has submitted."""
+        if index < 0 or not self._steps[index].submits:
+            return []
+        entry = self._trail[index]
+        if isinstance(entry, Kept):
+            return entry.step.expect.texts
+        page, values = self._last_page, self._values
+        return evidence.learn(entry.before, page, values, decisive=True, posted=entry.posted).texts
 
     def _waits_after(self, taken: Taken) -> Iterator[Taken]:
         for entry in self._all[self._all.index(taken) + 1 :]:
@@ -258,11 +290,13 @@ class Recorder:
         old, values = step.expect, self._values
         if step.submits and before:
             new = evidence.learn(before, after, values, decisive=True)
+            evidence.add_traces(step.model_copy(update={"expect": new}), before, after, values)
             return new if new.texts or not old.texts else old
         return Expect(
             address=old.address if is_at(old.address, values.address(after.url)) else "",
             texts=[text for text in old.texts if evidence.shows(text, after, values)],
             new_tab=old.new_tab,
+            status=old.status,
         )
 
     def _answered(self, ending: Ending) -> Iterator[str]:

@@ -1,8 +1,16 @@
-"""Functions that an exported script carries with it. They may use only `re`, `time` and `Any`."""
+"""Functions that an exported script carries with it. It has the same imports."""
 
 import re
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from surefoot.recording.patterns import ANY_FIGURES as FIGURES
+
+SURROUNDINGS = Path(__file__).with_name("surroundings.js").read_text(encoding="utf-8")
 
 
 def put(text: str, values: dict[str, str]) -> str:
@@ -11,10 +19,15 @@ def put(text: str, values: dict[str, str]) -> str:
 
 
 def like(text: str, values: dict[str, str]) -> re.Pattern[str]:
-    """Matches the whole text, in which {name} is a value and {*} is anything."""
-    parts = [put(part, values) for part in (text.rstrip(" .:!*") or text).split("{*}")]
-    source = r"[\s\S]*".join(r"\s*".join(map(re.escape, part.split())) for part in parts)
-    return re.compile(rf"^\s*{source}[\s.:!*]*$".replace("/", r"\/"), re.I)
+    """Matches the whole text, in which {name} is a value, {#} figures and {*} anything."""
+    gaps = {"{*}": r"[\s\S]*", "{#}": FIGURES}
+    source = ""
+    for part in re.split(r"(\{[*#]\})", text.rstrip(" .:!*") or text):
+        words = (
+            re.escape(word).replace("/", r"\/") for word in re.split(r"\s+", put(part, values))
+        )
+        source += gaps.get(part) or r"\s*".join(words)
+    return re.compile(rf"^\s*{source}[\s.:!*]*$", re.I)
 
 
 def field(scope: Any, role: str, label: re.Pattern[str]) -> Any:
@@ -23,12 +36,31 @@ def field(scope: Any, role: str, label: re.Pattern[str]) -> Any:
     return fields if role == "file" else fields.or_(scope.get_by_role(role, name=label))
 
 
-def within(scope: Any, target: Any, texts: list[re.Pattern[str]], boxes: str = "*") -> Any:
-    """The target in the smallest box that holds it and the texts."""
-    found = scope.locator(boxes).filter(has=target)
-    for text in texts:
-        found = found.filter(has=scope.get_by_text(text))
-    return found.filter(has_not=found).locator(target)
+def among(alike: Any, values: dict[str, str], **place: Any) -> list[Any]:
+    """Those of the elements that stand in the recorded row, card or section."""
+
+    def fits(found: dict[str, Any]) -> bool:
+        if "section" in place and not like(place["section"], values).search(found["section"]):
+            return False
+        row = found["row"] or [found["section"]]
+        lead = next((at for at, text in enumerate(row) if re.search(r"[^\W\d]", text)), len(row))
+        captioned = found["cells"] or list(zip(row, row[1:]))
+        for index, key in enumerate(place.get("row", [])):
+            texts = row[: lead + 1] if place.get("leads") and not index else row
+            if column := place.get("columns", {}).get(key):
+                texts = [text for name, text in captioned if like(column, {}).search(name)]
+            if not any(map(like(key, values).search, texts)):
+                return False
+        return True
+
+    return [alike.nth(at) for at, each in enumerate(alike.evaluate_all(SURROUNDINGS)) if fits(each)]
+
+
+def one(page: Any, alike: Any, values: dict[str, str], **place: Any) -> Any:
+    found = until(page, lambda: among(alike, values, **place), f"{alike} with {place}")
+    if len(found) > 1:
+        raise AssertionError(f"Expected one {alike} with {place}, but there are {len(found)}")
+    return found[0]
 
 
 def until(page: Any, look: Any, what: str) -> Any:
@@ -42,24 +74,51 @@ def until(page: Any, look: Any, what: str) -> Any:
 
 def frame(page: Any, address: str) -> Any:
     def look() -> Any:
-        found = [each for each in page.frames[1:] if re.search(address, each.url)]
+        found = [each for each in page.frames[1:] if re.search(address, unquote(each.url))]
         return found[0] if len(found) == 1 else None
 
     return until(page, look, f"one frame at {address}")
 
 
+def arrives(page: Any, address: str) -> None:
+    page.wait_for_url(lambda url: re.search(address, unquote(url)), wait_until="domcontentloaded")
+
+
 def shows(page: Any, text: re.Pattern[str]) -> None:
     def look() -> bool:
-        return any(f.get_by_text(text).filter(visible=True).count() for f in page.frames)
+        # Playwright's expressions cannot tell figures from words, so it only narrows the search.
+        rough = re.compile(text.pattern.replace(FIGURES, r"[\s\S]*"), re.I)
+        found = (each.get_by_text(rough).filter(visible=True) for each in page.frames)
+        if FIGURES not in text.pattern:
+            return any(each.count() for each in found)
+        with suppress(Exception):  # a frame may be on its way out
+            return any(text.search(said) for each in found for said in each.all_inner_texts())
+        return False
 
-    until(page, look, f"the text {text.pattern}")
+    until(page, look, f"the text {text.pattern.replace(FIGURES, '…')}")
+
+
+def enter(field: Any, text: str) -> None:
+    """Key by key where keys make text, because input masks and code boxes listen for them."""
+    kind = field.get_attribute("type") or "text"
+    by_keys = kind in ("text", "tel", "number", "search") and text.isprintable() and len(text) < 100
+    field.fill("" if by_keys else text)
+    if by_keys:
+        field.press_sequentially(text)
+
+
+def tick(box: Any, checked: bool) -> None:
+    """A styled box covers its input, which Playwright then refuses to click."""
+    if box.get_attribute("type") in ("checkbox", "radio") and box.is_checked() != checked:
+        box.dispatch_event("click")
+    box.set_checked(checked)
 
 
 def choose(page: Any, dropdown: Any, labels: list[str]) -> None:
     if dropdown.evaluate("element => element.localName") == "select":
         several = dropdown.get_attribute("multiple") is not None
         kept = dropdown.locator("option:checked").all_inner_texts() if several else []
-        dropdown.select_option(label=[*kept, *labels])
+        dropdown.select_option([*kept, *labels])  # by label, or by value
         return
     for label in labels:
         dropdown.click()
@@ -75,6 +134,43 @@ def upload(page: Any, target: Any, files: list[str]) -> None:
     chooser.value.set_files(files)
 
 
-def answer(page: Any, message: re.Pattern[str], text: str | None) -> None:
-    """Accept the next dialog, if it is the recorded one."""
-    page.once("dialog", lambda d: d.accept(text) if message.search(d.message) else d.dismiss())
+@contextmanager
+def dialogs(page: Any, *expected: tuple[re.Pattern[str], bool, str | None]) -> Iterator[None]:
+    """Answer these dialogs in turn: the message, whether to accept it, and the reply."""
+    due, wrong = list(expected), []
+
+    def answer(dialog: Any) -> None:
+        if due and due[0][0].search(dialog.message):
+            _, accepts, reply = due.pop(0)
+            dialog.accept(reply) if accepts else dialog.dismiss()
+        else:
+            wrong.append(dialog.message)
+            dialog.dismiss()
+
+    page.on("dialog", answer)
+    yield
+    until(page, lambda: wrong or not due, "a dialog")
+    page.remove_listener("dialog", answer)
+    if wrong:
+        raise AssertionError(f"An unexpected dialog says {wrong[0]!r}")
+
+
+@contextmanager
+def submission(page: Any, usual_status: int = 0) -> Iterator[None]:
+    """Wait until what the action has sent is answered, and fail if the site refuses it."""
+    sent: list[Any] = []
+
+    def note(request: Any) -> None:
+        own = urlsplit(request.url).hostname == urlsplit(page.url).hostname
+        if request.is_navigation_request() or (own and request.method != "GET"):
+            sent.append(request)
+
+    page.on("request", note)
+    yield
+    page.wait_for_timeout(0)  # lets Playwright report the requests
+    page.remove_listener("request", note)
+    for request in sent:
+        response = request.response()
+        decisive = request.method != "GET" or request.frame == page.main_frame
+        if decisive and response and response.status >= 400 and response.status != usual_status:
+            raise AssertionError(f"The site answered HTTP {response.status}")

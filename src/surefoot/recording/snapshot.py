@@ -49,6 +49,28 @@ class Snapshot:
         return {text for line in self.lines for text in (line.text, *line.cell_texts) if text}
 
     @cached_property
+    def columns(self) -> dict[Element, list[tuple[str, str]]]:
+        """For the elements in a table, each cell of their row with the heading of its column."""
+        found: dict[Element, list[tuple[str, str]]] = {}
+        header: list[str] = []
+        for line in self.lines:
+            if line.kind != "row":
+                header = line.cell_texts if line.kind == "header" else []
+            elif len(line.cells) == len(header):
+                found |= dict.fromkeys(line.elements, [*zip(header, line.cell_texts)])
+        return found
+
+    @cached_property
+    def rows(self) -> list[list[str]]:
+        """The texts of each row or card."""
+        found: dict[object, list[str]] = {}
+        for line in self.lines:
+            if line.group or line.kind in ("row", "item"):
+                texts = (part if isinstance(part, str) else part.name for part in line.parts)
+                found.setdefault(line.group or id(line), []).extend(texts)
+        return list(found.values())
+
+    @cached_property
     def content(self) -> str:
         """All that can be read or copied."""
         values = [str(element.states.get("value", "")) for element in self.elements]

@@ -7,8 +7,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
+from surefoot.placeholders import PLACEHOLDER
 from surefoot.recording.format import Target
-from surefoot.recording.patterns import ANY, is_at, literal_part, outside_gaps, words_of
+from surefoot.recording.patterns import ANY, holds, is_at, literal_part, outside_gaps, words_of
 from surefoot.recording.snapshot import Snapshot
 from surefoot.recording.values import Values
 from surefoot.recording.vocabulary import CHOOSING, COMMITTING, PASSING, SUCCESS
@@ -74,7 +75,8 @@ def label_of(element: Element) -> str:
 def find(target: Target, page: Snapshot, values: Values) -> list[Element]:
     if page.popup != target.popup:
         return []
-    return [e for e in page.elements if is_like(target, e, values) and is_placed(target, e, values)]
+    alike = (each for each in page.elements if is_like(target, each, values))
+    return [each for each in alike if is_placed(target, each, page, values)]
 
 
 def is_like(target: Target, element: Element, values: Values) -> bool:
@@ -85,7 +87,7 @@ def is_like(target: Target, element: Element, values: Values) -> bool:
     return any(values.match(target.label, name) for name in (element.name, *element.aliases))
 
 
-def is_placed(target: Target, element: Element, values: Values) -> bool:
+def is_placed(target: Target, element: Element, page: Snapshot, values: Values) -> bool:
     document = element.document
     if bool(document.parent) != bool(target.frame):
         return False
@@ -95,18 +97,38 @@ def is_placed(target: Target, element: Element, values: Values) -> bool:
         return False
     # A field that is wrapped in a box of its own has no row left, but still has its legend.
     row = [text for text in element.row if text != label_of(element)] or [element.section]
-    if target.leads and not any(values.match(target.row[0], text) for text in _lead(row)):
-        return False
-    return all(any(values.match(key, text) for text in row) for key in target.row)
+    for index, key in enumerate(target.row):
+        fitting = [text for text in row if values.match(key, text)]
+        column = words_of(target.columns.get(key, ""))
+        if column and (element in page.columns or column in map(words_of, row)):
+            captions = (each for text in fitting for each in _captions(text, element, page))
+            fits = column in map(words_of, captions)
+        else:
+            fits = bool({*fitting} & {*_lead(row)} if target.leads and not index else fitting)
+        if not fits:
+            return False
+    return True
+
+
+def _captions(text: str, element: Element, page: Snapshot) -> list[str]:
+    """The headings of the columns that hold a text of its row, or what stands before it."""
+    if cells := page.columns.get(element):
+        return [heading for heading, cell in cells if holds(cell, text)]
+    return [before for before, each in zip(element.row, element.row[1:]) if each == text]
 
 
 def identify(
-    seen: Sighting, values: Values, entered_later: Collection[str] = (), fixed_label: bool = False
+    seen: Sighting, values: Values, entered_later: Collection[str] = (), stood: bool = False
 ) -> Target | None:
-    """None unless the instruction and the values single the element out, on any day."""
+    """None unless the instruction and the values single the element out, on any day.
+
+    `stood`: it had its label before the value in that label was entered.
+    """
     element, label = seen.element, label_of(seen.element)
     target = _outline(seen, values)
-    target.label = values.vault.redact(label) if fixed_label else _label(element, values)
+    target.label = _label(seen, values)
+    if values.names_in(target.label) and _is_by_chance(target.label, seen, values, stood=stood):
+        target.label = values.vault.redact(label)
     target.hint = "" if label else values.vault.redact(_hint(element))
     named = bool(values.names_in(target.label))
     if seen.twins or (target.among and not named and not _titles_its_row(seen, values)):
@@ -122,6 +144,14 @@ def identify(
         if not by_label and not any(map(values.is_mentioned, target.row)):
             return None
     return target if find(target, seen.page, values) == [element] else None
+
+
+def pinned(seen: Sighting, values: Values) -> Target:
+    """This very element, for the rest of this run."""
+    target = _outline(seen, values)
+    target.label, target.hint = label_of(seen.element), _hint(seen.element)
+    target.row = _lead(seen.telling_texts) if seen.twins else []
+    return target
 
 
 def sketch(seen: Sighting, values: Values) -> Target:
@@ -151,14 +181,39 @@ def _outline(seen: Sighting, values: Values) -> Target:
     return Target(role=seen.element.role, frame=frame, popup=seen.page.popup, among=seen.among)
 
 
-def _label(element: Element, values: Values) -> str:
+def _label(seen: Sighting, values: Values) -> str:
+    element = seen.element
     picked = element.role in _CHOICES
     for name in (element.name, *element.aliases):
         for pattern in (values.template(name, entered=picked), values.template(name)):
             if values.names_in(pattern) and not literal_part(pattern).strip():
                 return pattern
     pattern = outside_gaps(values.template(label_of(element)), _COUNT)
-    return _loosened(pattern, values) if element.role in ("option", "link") else pattern
+    loose = _loosened(pattern, values) if element.role in ("option", "link") else pattern
+    return pattern if _has_kin(loose, seen, values) else loose
+
+
+def _is_by_chance(pattern: str, seen: Sighting, values: Values, *, stood: bool) -> bool:
+    """Someone who types "Save" has not named that button, nor has "nein" named "Nein, danke"."""
+    element, own_words = seen.element, words_of(literal_part(pattern))
+    if seen.among or element.role == "option":
+        return False
+    if not own_words:
+        return stood
+    given = [values.variables[name].strip() for name in values.names_in(pattern)]
+    if element.identity["listed"] or not all(value.isalpha() for value in given):
+        return False
+    has_kin = _has_kin(PLACEHOLDER.sub(ANY, pattern), seen, values)
+    if all(value in label_of(element) for value in given):
+        return stood and not has_kin
+    return not (has_kin and any(map(values.is_mentioned, own_words)))
+
+
+def _has_kin(pattern: str, seen: Sighting, values: Values) -> bool:
+    """Whether an element with its role and another label fits the pattern."""
+    own = seen.element
+    labels = {label_of(each) for each in seen.page.elements if each.role == own.role}
+    return any(values.match(pattern, label) for label in labels - {label_of(own)})
 
 
 def _titles_its_row(seen: Sighting, values: Values) -> bool:
@@ -188,6 +243,12 @@ def _add_row(target: Target, seen: Sighting, values: Values, skip: Collection[st
     target.row = [variable.get(text) or values.vault.redact(text) for text in keys]
     own = [text for text in element.row if text != label_of(element)]
     target.leads = bool(keys) and keys[0] in _lead(own)
+    for text, key in variable.items():
+        opens = text in _lead(own) and any(map(str.isalpha, text))
+        for caption in [] if opens else _captions(text, element, seen.page)[:1]:
+            if element in seen.page.columns or (twins and all(caption in t.row for t in twins)):
+                target.columns[key] = values.vault.redact(caption)
+    target.row += _conditions(seen, values, skip) if keys else []
 
     titles_a_card = any(element.section in each.row for each in (element, *twins))
     if not titles_a_card and any(twin.section != element.section for twin in twins):
@@ -195,6 +256,14 @@ def _add_row(target: Target, seen: Sighting, values: Values, skip: Collection[st
     if not variable and len(find(target, seen.page, values)) > 1:
         target.row += [values.vault.redact(text) for text in texts if text not in keys]
     return bool(variable or values.names_in(target.section))
+
+
+def _conditions(seen: Sighting, values: Values, skip: Collection[str]) -> list[str]:
+    """What the task asks of the row ("the pending order"), on a day when every row has it."""
+    others = {*seen.telling_texts, *map(label_of, seen.page.elements)}
+    shared = [text for text in dict.fromkeys(seen.element.row) if text not in others]
+    patterns = [values.template(text, skip=skip) for text in shared if len(text) > 2]
+    return [p for p in patterns if values.is_mentioned(p) or PLACEHOLDER.fullmatch(p)]
 
 
 def _add_surroundings(target: Target, seen: Sighting, values: Values) -> None:
@@ -236,11 +305,19 @@ def _with_variables(texts: list[str], values: Values, skip: Collection[str]) -> 
 
 
 def _loosened(pattern: str, values: Values) -> str:
-    """Makes "{name} (Oslo)" into "{name} ({*})": the rest belongs to this value only."""
+    """Makes "{name} (Oslo)" into "{name} ({*})": the rest belongs to this value only.
+
+    Words before the value say what is done with it, as in "Archive - {name}", and stay.
+    """
     if not values.names_in(pattern):
         return pattern
     parts = _SEPARATOR.split(pattern)
-    parts[::2] = [part if not part or values.names_in(part) else ANY for part in parts[::2]]
+    first = next((at for at, part in enumerate(parts) if values.names_in(part)), 0)
+    for at in range(0, len(parts), 2):
+        part = parts[at]
+        introduces = at < first and not any(map(str.isdigit, part))
+        if part and not (values.names_in(part) or introduces or values.is_mentioned(part)):
+            parts[at] = ANY
     return "".join(parts)
 
 

@@ -12,7 +12,7 @@ from surefoot.extraction.extractor import Extract
 from surefoot.recording.format import Step
 from surefoot.recording.snapshot import Snapshot
 from surefoot.recording.targets import FIELDS, Sighting, label_of
-from surefoot.recording.vocabulary import COMMITTING, DISMISSING, ONWARD, PASSING
+from surefoot.recording.vocabulary import COMMITTING, DISMISSING, ONWARD, PASSING, READING
 from surefoot.results import Action
 from surefoot.view.elements import Element
 
@@ -22,6 +22,7 @@ GLANCES = ("find", "screenshot", "zoom", "cursor_position")  # a replay has no u
 _AIMING = {"x", "y", "to_x", "to_y", "via"}.union(*TARGET_FIELDS.values())
 _USUAL = {"button": "left", "count": 1, "repeat": 1, "modifiers": [], "submit": False}
 _PASSIVE_ROLES = (*FIELDS, "link", "tab", "option", "treeitem", "checkbox", "radio")
+_TOGGLES = ("checkbox", "switch")
 _NEEDS_AN_ELEMENT = ("click", "hover", "drag", "mouse_down", "mouse_up", *ENTRIES)
 
 
@@ -40,6 +41,7 @@ class Taken:
     to: Sighting | None = None
     judgement: bool = False  # it stands where the recording has one, whatever its mark
     optional: bool = False
+    posted: bool = False  # it sent its site a request other than a GET
     memory: str = ""
     result: str = ""  # what a custom action gave back
     extract: Extract | None = None
@@ -60,6 +62,17 @@ class Taken:
         pointed = self.action != "type" and self.target.element.role in ("canvas", "slider")
         return spread or pointed or self.action.startswith("mouse_")
 
+    @property
+    def ticks(self) -> bool | None:
+        """The state that a click gave a checkbox or switch, which another click might undo."""
+        box = self.target.element if self.target else None
+        if self.action != "click" or self.arguments or not box or box.role not in _TOGGLES:
+            return None
+        same = (each for each in self.after.elements if each.document is box.document)
+        after = next((each for each in same if each.node == box.node), box)
+        was, is_now = (bool(each.states.get("checked")) for each in (box, after))
+        return None if was == is_now else is_now
+
     def commits(self, *, last: bool = False) -> bool:
         """Whether doing it again might have the site do something twice."""
         if self.effect != "input":
@@ -68,6 +81,8 @@ class Taken:
             return bool(self.arguments.get("accept"))
         element = self.target.element if self.target else None
         label = label_of(element) if element and not self.custom else ""
+        if element and self._has_posted(element):
+            return True
         if element and self.presses_enter:
             return element.role != "searchbox" and not PASSING.search(label)
         if self.action in (*ENTRIES, "press"):
@@ -81,6 +96,16 @@ class Taken:
             return True
         harmless = PASSING.search(label) or DISMISSING.search(label)
         return not harmless or (last and bool(ONWARD.search(label)))
+
+    def _has_posted(self, element: Element) -> bool:
+        """Sites also post to search, to suggest entries, and to fetch what a link leads to."""
+        presses = self.presses_enter or (
+            self.action == "click" and element.role in ("button", "link", "menuitem", "clickable")
+        )
+        follows = self.before.url != self.after.url.rstrip("#") == element.states.get("href")
+        opens = self.after.dialog is not None or (self.after.popup and not self.before.popup)
+        reads = element.role == "searchbox" or READING.search(label_of(element))
+        return self.posted and presses and not (follows or opens or reads)
 
 
 @dataclass(eq=False)

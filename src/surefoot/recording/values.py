@@ -4,16 +4,27 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping
-from urllib.parse import quote, quote_plus, urlsplit
+from urllib.parse import unquote, urlsplit
 
 from surefoot.placeholders import PLACEHOLDER, fill
 from surefoot.recording import patterns
-from surefoot.recording.patterns import ANY, holds, literal_part, outside_gaps, tidy, whole
+from surefoot.recording.patterns import (
+    FIGURES,
+    GAP,
+    SPELT_DATE,
+    UNSPACED,
+    holds,
+    literal_part,
+    outside_gaps,
+    tidy,
+    whole,
+)
 from surefoot.recording.vocabulary import DATES, FLAGS, SUCCESS
 from surefoot.safety.secrets import Vault
 
 _TELLING = 3  # characters, below which a value occurs in texts by chance
-_NUMBERED = r"[^\s{}“”\"'(),:#$€£]*\d(?:[^\s{}“”\"'()]*[^\W_])?|\S+@\S+\w"
+_APART = rf"\s{{}}“”\"'(){UNSPACED}"
+_NUMBERED = rf"[^{_APART},:#$€£]*\d(?:[^{_APART}]*[^\W_{UNSPACED}])?|[^{_APART}]+@[^{_APART}]+\w"
 _CODE = rf"(?<=[^.!?][ #])(?!(?i:{SUCCESS.pattern}))[A-Z][A-Z-]{{3,}}\b"
 _QUOTED = r'(?<=“)[^”]+(?=”)|(?<=")[^"]+(?=")'
 _NAME = rf"(?<=[^.!?] )(?!(?i:{SUCCESS.pattern}))[A-ZÀ-Þ][^\W\d]+"
@@ -32,11 +43,12 @@ class Values:
         self._wording = " ".join(patterns.words_of(literal_part(instruction)))
 
     def match(self, pattern: str, text: str) -> re.Match[str] | None:
-        if len(text) > patterns.LONGEST and (ANY in pattern or patterns.READ in pattern):
+        if len(text) > patterns.LONGEST and GAP.search(pattern):
             return None
         if self.vault.mentions(pattern):
             text = self.vault.redact(text)
-        return re.fullmatch(patterns.to_regex(pattern, self.variables), tidy(text), re.I)
+        expression = patterns.to_regex(pattern, self.variables)
+        return re.fullmatch(expression, patterns.composed(text), re.I)
 
     def fill(self, pattern: str) -> str:
         return fill(pattern, self.variables)
@@ -76,7 +88,7 @@ class Values:
                 sure = entire or long or self._follows(names[0], text[: found.start()])
             return f"{{{names[0]}}}" if sure else value
 
-        expression = rf"\{{[^{{}}\n]+\}}|(?<!\d[.,]){whole(filled.values())}(?![.,]\d)"
+        expression = rf"(?<!\d[.,]){whole(filled.values())}(?![.,]\d)|\{{[^{{}}\n]+\}}"
         return re.sub(expression, replace, text, flags=re.I)
 
     def _follows(self, name: str, before: str) -> bool:
@@ -91,20 +103,25 @@ class Values:
         rest = self.vault.redact(url[len(head) :])
         for name, value in self._filled.items():
             if list(self._filled.values()).count(value) == 1 and value.lower() not in FLAGS:
-                spellings = "|".join(map(re.escape, {value, quote(value, ""), quote_plus(value)}))
-                expression = rf"(?<=[/=])(?:{spellings})(?=$|[/?&#.])"
+                expression = rf"(?<=[/=]){patterns.in_address(value)}(?=$|[/?&#.])"
                 rest = outside_gaps(rest, expression, f"{{{name}}}".replace("\\", r"\\"))
         return head.replace(parts.netloc, parts.netloc.rpartition("@")[2]) + rest
 
     def left_in(self, pattern: str) -> set[str]:
         """The variables whose values may stand in a pattern without their names."""
-        runs = f" {' '.join(_runs(literal_part(pattern)))} "
+        runs = f" {' '.join(_runs(f'{literal_part(pattern)} {unquote(literal_part(pattern))}'))} "
         found = set()
         for name, value in self._filled.items():
             own = " ".join(_runs(value))
             if f" {own} " in runs or f" {own}s " in runs if own else value in literal_part(pattern):
                 found.add(name)
         return found
+
+    def left_in_url(self, url: str) -> set[str]:
+        parts = urlsplit(url)
+        subdomains = [each for each in (parts.hostname or "").split(".")[:-2] if not each.isdigit()]
+        path = parts.path.rpartition("/")[2] if parts.scheme == "file" else parts.path
+        return self.left_in(" ".join([*subdomains, path, parts.query, parts.fragment]))
 
     def pieces_in(self, pattern: str) -> set[str]:
         """The variables of which a piece was entered, such as the first name of a whole one."""
@@ -119,10 +136,11 @@ class Values:
         """A pattern for the text that leaves out what varies from run to run."""
         pattern = self.template(tidy(text))
         pattern = outside_gaps(pattern, f"(?i){whole([*self.chosen, *self._filled.values()])}")
-        varying = [_NUMBERED, f"(?i){DATES.pattern}"]
-        varying += [_CODE] if SUCCESS.search(text) and not text.isupper() else []
-        varying += [_QUOTED, _NAME] if names else []
-        for expression in varying:
+        figures = [SPELT_DATE, _NUMBERED, f"(?i){DATES.pattern}"]
+        figures += [_CODE] if SUCCESS.search(text) and not text.isupper() else []
+        for expression in figures:
+            pattern = outside_gaps(pattern, expression, FIGURES)
+        for expression in (_QUOTED, _NAME) if names else ():
             pattern = outside_gaps(pattern, expression)
         return pattern
 

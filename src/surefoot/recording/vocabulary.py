@@ -24,7 +24,7 @@ SUCCESS = _any(
 CONDITION = _any("after once if when will until not")
 REFUSAL = _any(
     "declined denied rejected refused failed invalid unsuccessful forbidden expired unable_to "
-    r"(?<!no\s)(?<!0\s)(?<!without\s)errors? could(?:_not|n.t) is_required went_wrong "
+    r"(?<!no\s)(?<!0\s)(?<!without\s)errors? could(?:_not|n.t) cannot is_required went_wrong "
     r"already_(?:exists|taken|in_use|\w+ed) enter_a_valid out_of_stock "
     "not_(?:a_)?(?:valid|found|allowed|accepted|saved|sent|placed|added|created|available) "
     "incorrect is_(?:too_(?:short|long)|taken) please_(?:correct|fix)"
@@ -37,10 +37,14 @@ DATES = _any(
 )
 
 # On a control.
-PASSING = _any(
-    "search find filter look_up (?:log|sign)_?in open show view more menu details edit new back "
-    "close expand previous next continue check_?out track calculate refresh load"
+_READING = (
+    "search find filter look_up (?:log|sign)_?in show view more menu details back expand previous "
+    "track calculate refresh"
 )
+READING = _any(_READING)  # harmless even if it posts
+PASSING = _any(f"{_READING} open edit new close next continue check_?out load")
+PAGING = re.compile(r"\W*(?:next(?: page)?|(?:load|show) more|older)\W*|[›»>→▶]+|(?:page )?2", re.I)
+TOTAL = _any("totals? sum")
 SIGNING_IN = _any("(?:log|sign)_?in")
 ONWARD = _any("next continue check_?out")
 DISMISSING = _any("cookies? necessary accept_all reject_all agree dismiss got_it no_thanks later")
@@ -61,6 +65,7 @@ FILTERING = _any(
     r"(?:under|over|below|above|than|before|after|since|between|up_to)(?=_[$€£]?[\d{]) "
     "whose except excluding (?:that|which|who)_(?:is|are|ha(?:s|ve)|costs?|were) in_stock"
 )
+TOGGLING = _any("toggle flip invert click")
 EVERY = _any("all every each any until")
 RELATIVE_TIME = _any(
     r"today tomorrow yesterday tonight now ago in_\w+_(?:day|week|month)s? "
@@ -73,7 +78,7 @@ ASKING = _opening(
 LOOKING = _opening("find get read note check look see")  # which may or may not ask
 DOING = _opening(
     f"{_COMMITTING} log sign open go close search press select choose pick tick download move drag "
-    "mark accept"
+    "mark accept visit navigate follow scroll hover switch turn toggle enable disable expand"
 )
 YES_OR_NO = re.compile(r"\b(?:whether|if)\b|(?:^|[.,] )(?:is|are|does|do|did|has|can|was)\b", re.I)
 

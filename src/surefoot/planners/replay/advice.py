@@ -30,6 +30,7 @@ def judgement(pending: list[Due], values: Values) -> Abstention:
     return Abstention(
         f"Recorded {values.fill(str(pending[0]))} is a judgement, which is made on every run.",
         f"{_DONE_SO_FAR} Now decide from the page as it is today. Last time that took: {kinds}. "
+        "If it takes more such actions today, give them all in one step. "
         + _hand_back(pending[count:], values),
     )
 

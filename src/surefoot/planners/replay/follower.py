@@ -141,7 +141,7 @@ class Follower:
         if (
             searchable
             and not values.vault.mentions(target.label)
-            and (target.role == "text" or not self.page)
+            and (target.role == "text" or not (self.page or target.columns))
         ):
             page = await Snapshot.take(self._context.viewer, values.fill(target.label))
         else:

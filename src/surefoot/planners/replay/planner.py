@@ -17,9 +17,10 @@ from surefoot.planners.base import Abstention, Plan, StepReport
 from surefoot.planners.replay import advice
 from surefoot.planners.replay.follower import Follower, Missing
 from surefoot.planners.replay.marks import mark_routine
+from surefoot.planners.replay.posts import watch_posts
 from surefoot.planners.replay.progress import Owed, Progress
 from surefoot.planners.replay.reel import Reel
-from surefoot.recording.answers import Reader, Unreadable
+from surefoot.recording.answers import GoesOn, Reader, Unreadable
 from surefoot.recording.endings import NEUTRAL
 from surefoot.recording.format import Answer, Variant
 from surefoot.recording.recorder import Recorder
@@ -130,7 +131,8 @@ class ReplayPlanner:
             if isinstance(owed.entry, Kept) and step.submits:
                 owed.entry.after = None  # it was only late
             return None
-        if step.judgement:
+        self._progress.close_judgements()
+        if step.judgement and not _has_submitted(owed):
             return advice.unconfirmed_judgement(owed.due, mismatch.text, self._values)
         misfit = advice.outcome_misfit(owed.due, mismatch.text, self._values)
         if mismatch.refused and step.submits:
@@ -157,10 +159,12 @@ class ReplayPlanner:
         taken = await self._foresee(action, plan)
         if taken.effect != "read" and self._reel.variant:
             if self._progress.would_repeat(taken):
-                return Outcome(action, False, "Not run: that has been submitted already.")
+                return Outcome(action, False, "Not run: it would send what was submitted already.")
             if self._reel.strict and not self._progress.is_foreseen(taken):
                 raise Stop("error", advice.off_the_recording(action, self._progress.head))
-        outcome = await self._executor.run(action, reason)
+        with watch_posts(self._context.tab) as posts:
+            outcome = await self._executor.run(action, reason)
+        taken.posted = bool(posts)
         if outcome.success or (self._reel.variant and self._went_out(outcome)):
             taken.after = await Snapshot.take(self._context.viewer)
             taken.result = outcome.message if taken.custom else ""
@@ -181,7 +185,7 @@ class ReplayPlanner:
             before = self._under_dialog
         self._under_dialog = before
         if step.reads and self._has_schema_of(variant):
-            self._extractor.shortcut = self._shortcut(step.reads)
+            self._extractor.shortcut = self._shortcut(step.reads, step.arguments.get("next_page"))
         outcome = await self._executor.run(action, reason)
         self._extractor.shortcut = None
         earlier, typed = (
@@ -200,10 +204,14 @@ class ReplayPlanner:
         late = self._context.tab.activity.load_error or "Blocked " in outcome.message
         return outcome.ran and outcome.effect == "input" and bool(late)
 
-    def _shortcut(self, reads: Answer) -> Callable[[list[View]], Any]:
+    def _shortcut(self, reads: Answer, next_page: object) -> Callable[[list[View]], Any]:
+        pager = self._values.fill(str(next_page or ""))
+
         def read(pages: list[View]) -> Any:
             try:
-                return Reader([page.lines for page in pages], self._values).read(reads)
+                return Reader([page.lines for page in pages], self._values, pager).read(reads)
+            except GoesOn as error:  # a model that read these pages would miss the rest too
+                raise ActionError(str(error)) from None
             except Unreadable:
                 return None
 
@@ -299,3 +307,11 @@ class ReplayPlanner:
             recorder.carry(json.dumps([*given.values()], ensure_ascii=False))
         variant.plain = plain and any(step.judgement for step in variant.steps)
         return variant
+
+
+def _has_submitted(owed: Owed) -> bool:
+    """Whether a judgement's action was surely the submission, and not a step towards it."""
+    step, entry = owed.due.step, owed.entry
+    if not (step.submits and isinstance(entry, Taken) and entry.commits()):
+        return False
+    return entry.posted or bool(step.target and (step.target.label or step.target.among))

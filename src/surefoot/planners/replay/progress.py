@@ -46,6 +46,7 @@ class Progress:
         self._start = recorded_start
         self._detour: list[Taken] = []  # what the model has done since
         self._submitted: list[tuple[Step, str]] = []  # and at which address
+        self._judged: list[Taken] = []  # submissions that were judgements
 
     @property
     def head(self) -> Due | None:
@@ -83,6 +84,7 @@ class Progress:
 
     def replayed(self, before: Snapshot | None, url: str) -> None:
         due = self.pending[0]
+        self.close_judgements()
         self.trail.append(entry := Kept(due.step))
         self._done(due, entry, before, url)
 
@@ -90,7 +92,14 @@ class Progress:
         self, step: Step, before: Snapshot | None, now: Snapshot
     ) -> evidence.Mismatch | None:
         before = before if step.submits else None
-        return evidence.check(step.expect, before, now, self._values, self._start)
+        done = self._steps[: len(self._steps) - len(self.pending)]
+        lingering = [text for each in done if each is not step for text in each.expect.texts]
+        return evidence.check(step, before, now, self._values, self._start, lingering)
+
+    def close_judgements(self) -> None:
+        """A judgement may press a button as often as it likes, but not once it is over."""
+        while self._judged:
+            self._note_submission(self._judged.pop())
 
     # What the model does
 
@@ -101,9 +110,12 @@ class Progress:
         """Whether the model is about to submit what has been submitted."""
         if self._recorded_as(taken) or (self.head and self._is_judgement(self.head.step, taken)):
             return False
-        here = self._values.address(taken.before.url)
+        if taken.action == "reload":  # which posts a form again
+            return self.has_submitted
+        here = self._values.address_pattern(taken.before.url)
         return any(
             self._is_same(step, taken)
+            or self._is_its_button(step, taken)
             or (taken.presses_enter and self._is_there(step.target, taken.before))
             for step, address in self._submitted
             if address == here and step.action != "dialog"
@@ -118,6 +130,7 @@ class Progress:
             self._done(due, taken, taken.before, taken.before.url)
         elif head and head.step.judgement:
             taken.judgement = True
+            self._judged += [taken] if head.step.submits and taken.commits() else []
             if self._is_judgement(head.step, taken) and not self._is_open_ended():
                 self._done(head, taken, taken.before, taken.before.url)
         elif head and self._stands_in(head.step, taken):
@@ -139,7 +152,26 @@ class Progress:
         target = due.step.target
         may_commit = target and target.role == "button" and COMMITTING.search(target.label)
         if (due.step.submits or may_commit) and not due.step.judgement:
-            self._submitted.append((due.step, self._values.address(url)))
+            self._submitted.append((due.step, self._values.address_pattern(url)))
+            if isinstance(entry, Taken):  # its control may have another name by now
+                self._note_submission(entry)
+
+    def _note_submission(self, taken: Taken) -> None:
+        if taken.target:
+            target = targets.pinned(taken.target, self._values)
+            step = Step(action=taken.action, target=target, arguments=taken.arguments)
+            self._submitted.append((step, self._values.address_pattern(taken.before.url)))
+
+    def _is_its_button(self, step: Step, taken: Taken) -> bool:
+        """Whether it presses the button of a form that the step submitted with Enter."""
+        if not (step.target and taken.target and step.action in ("type", "press")):
+            return False
+        elements = taken.before.elements
+        for field in targets.find(step.target, taken.before, self._values):
+            buttons = [each for each in elements[elements.index(field) :] if each.role == "button"]
+            if taken.target.element in buttons[:1] and taken.commits():
+                return True
+        return False
 
     def _recorded_as(self, taken: Taken) -> Due | None:
         near = self.pending[:1] if taken.effect == "read" or not taken.target else self.pending
@@ -170,6 +202,8 @@ class Progress:
         if step.action in ENTRIES and not step.submits:
             gone = not self._is_there(step.target, taken.before)
             return gone and taken.action == step.action and self._has_same_arguments(step, taken)
+        if step.action == taken.action == "extract":
+            return True
         if taken.effect == "read" or self.mismatch(step, taken.before, taken.after):
             return False
         if self.mismatch(step, None, taken.before):  # so the action brought the outcome about
@@ -186,7 +220,11 @@ class Progress:
             step.target.role,
             step.target.popup,
         )
-        return alike and not aside and targets.is_placed(step.target, element, self._values)
+        return (
+            alike
+            and not aside
+            and targets.is_placed(step.target, element, taken.target.page, self._values)
+        )
 
     def _note_attempt(self, head: Due, taken: Taken) -> None:
         """An action that may have been the submission, although its outcome does not show."""
@@ -198,9 +236,7 @@ class Progress:
         if self._is_there(target, taken.after) and not self._is_there(target, taken.before):
             return  # it has led to the step
         head.tried = True
-        if taken.target and (own := targets.identify(taken.target, self._values)):
-            step = Step(action=taken.action, target=own, arguments=taken.arguments)
-            self._submitted.append((step, self._values.address(taken.before.url)))
+        self._note_submission(taken)
 
     def _is_open_ended(self) -> bool:
         """A judgement over many items takes as many actions as there are today."""

@@ -87,8 +87,12 @@ class Reel:
         await self._held.aclose()
 
     def save(self, variant: Variant) -> None:
-        start_url = self.values.template_url(self.values.start_url)
-        self.file.save(self._instruction, start_url, variant, alone=self._overwrites)
+        values = self.values
+        url = values.template_url(values.start_url)
+        # A short value that was typed is in an address only by chance.
+        by_chance = {name for name in variant.variables if len(values.variables[name]) <= 2}
+        start_for = values.left_in_url(url) - by_chance
+        self.file.save(self._instruction, url, variant, alone=self._overwrites, start_for=start_for)
         self.report = "repaired" if self.variant else "extended" if self.recording else "recorded"
 
     def _choose(self) -> Variant | None:
@@ -110,6 +114,12 @@ class Reel:
         if needs and all(needs):
             raise UsageError(
                 f"{path} needs the variable {min(needs[0])!r}. Pass it in `variables`."
+            )
+        made_for = self.recording.start_for if self.recording and self.opens else []
+        if others := {*made_for} - values.left_in_url(self.opens):
+            raise UsageError(
+                f"The first page in {path} belongs to another value of {min(others)!r}. "
+                "Open the right page yourself (--url)."
             )
 
 
