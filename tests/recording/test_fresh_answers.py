@@ -126,3 +126,22 @@ async def test_a_recorded_loop_notices_that_its_pager_was_renamed(stage, web):
     assert len((await stage.run(cards(1), "List them", **NAMES)).output) == 3
     result = await stage.run(first.format("Onward"), "List them", **NAMES)
     assert not result.completed and "Onward" in result.message
+
+
+async def test_no_item_is_lost_or_gained_by_its_form(stage):
+    def cards(*kinds):
+        return "".join(
+            f"<div class={k}><h3>Item {n}</h3><p>New</p></div>" for n, k in enumerate(kinds)
+        )
+
+    await stage.record(cards(*"aa"), "List them", finish(output=["Item 0", "Item 1"]), **NAMES)
+    assert len((await stage.run(cards(*"aaa"), "List them", **NAMES)).output) == 3
+    for kinds in ("baa", "aabaa", "aab"):
+        assert not (await stage.run(cards(*kinds), "List them", **NAMES)).completed
+
+    table = {"recording": "table.json", **NAMES}
+    await stage.record(listing("Ann", "Bob"), "List them", finish(output=["Ann", "Bob"]), **table)
+    grouped = listing("Ann", foot="<tr><th colspan=2>Others<tr><td>Cy<td>5")
+    assert (await stage.run(grouped, "List them", **table)).output == ["Ann", "Cy"]
+    summed = listing("Ann", "Bob", foot="<tfoot><tr><td>Gesamt<td>10")
+    assert not (await stage.run(summed, "List them", **table)).completed

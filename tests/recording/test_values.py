@@ -148,3 +148,53 @@ async def test_a_secret_is_nowhere_in_the_file(stage, web):
     await stage.record(page, "Melde dich mit {wort} an", *steps, options=options, output_schema=int)
 
     assert "ub4dor" not in FILE.read_text()
+
+
+@pytest.mark.parametrize(
+    ("rows", "first", "absent", "present"),
+    [
+        ([("aB3x",), ("cD4y",)], "aB3x", "cD4Y", "cD4y"),
+        ([("12", "35", "Ada"), ("13", "46", "Bo")], "12", "46", "13"),
+        ([("A-1", "Ada", "Cy"), ("A-2", "Bob", "Di")], "Ada", "Di", "Bob"),
+    ],
+    ids=["case of a code", "another number", "no headings"],
+)
+async def test_a_look_alike_value_names_no_row(stage, rows, first, absent, present):
+    page, task = table(*rows), "Delete entry {key}"
+    await stage.record(page, task, [click("Delete", first), finish()], variables={"key": first})
+
+    assert not (await stage.run(page, task, variables={"key": absent})).completed
+    assert stage.log == []
+    await stage.run(page, task, variables={"key": present})
+    assert stage.log == [" ".join(rows[1])]
+
+
+async def test_a_german_question_keeps_its_nouns(stage):
+    def page(noun):
+        ask = f"confirm(`Den {noun} von ${{closest('tr').cells[1].textContent}} löschen?`)"
+        button = f"""<button onclick="{ask} && did('gone', 'Erledigt')">Los</button>"""
+        return f"<table><tr><td>K-1<td>Ada Pell<td>{button}<tr><td>K-2<td>Bo Li<td>{button}"
+
+    steps = click("Los", "K-1"), {"type": "dialog", "accept": True}, finish()
+    await stage.record(page("Entwurf"), "Lösche {nr}", *steps, variables={"nr": "K-1"})
+
+    assert (await stage.run(page("Entwurf"), "Lösche {nr}", variables={"nr": "K-2"})).completed
+    await stage.run(page("Zugang"), "Lösche {nr}", variables={"nr": "K-2"})
+    assert stage.log == []
+
+
+@pytest.mark.parametrize(("method", "calls"), [("get", 0), ("post", 1)])
+async def test_what_a_lookup_finds_is_no_sign_of_success(stage, web, method, calls):
+    names = {"1042": "Ada Pell", "2077": "Bram Oake", "3001": "Cato Finch"}
+    button = "<button onclick=\"this.after('Storniert')\">Stornieren</button>"
+    web.route("/s", lambda r: f"<h1>{names[(r.query or r.form)['n']]}</h1><p>{button}")
+    page = (
+        f"<form action=/s method={method}><label>Nr <input name=n></label><button>Suchen</button>"
+    )
+    steps = [type_("Nr", "{n}"), click("Suchen"), click("Stornieren"), finish()]
+    await stage.record(page, "Storniere {n}", steps, variables={"n": "1042"})
+
+    result = await stage.run(page, "Storniere {n}", finish(), variables={"n": "2077"})
+    assert (result.completed, stage.calls) == (True, calls)
+    assert (await stage.run(page, "Storniere {n}", variables={"n": "3001"})).completed
+    assert not any(name in FILE.read_text() for name in names.values())

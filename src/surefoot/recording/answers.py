@@ -97,6 +97,8 @@ class Reader:
         if len(lists) != 1 or None in lists[0][1]:
             raise Unreadable(f"the list ({answer.listing}) no longer has its recorded form")
         listing, items = lists[0]
+        if self._strays(listing, answer.footer) > answer.strays:
+            raise Unreadable(f"the list ({answer.listing}) has items of another form")
         lines = self._pages[0]
         has_pager = any(e.is_labelled(self._pager) for line in lines for e in line.elements)
         if len(self._pages) == 1 and not (self._pager and has_pager):
@@ -104,6 +106,11 @@ class Reader:
                 if not any(self._values.match(known, label) for known in answer.controls):
                     raise GoesOn(f'the list may go on behind "{label}"')
         return items
+
+    def _strays(self, listing: Listing, footer: str) -> int:
+        return listing.strays + bool(
+            listing.footer and not self._values.match(footer, listing.footer)
+        )
 
     def _rows(self, listing: Listing, footer: str) -> list[list[Place]]:
         rows = zip(listing.keys, listing.items)
@@ -165,6 +172,7 @@ class Reader:
                 continue
             if each := self._learn_item(items, listing):
                 answer = Answer(each=each, listing=mask(listing.name), footer=footer, paged=paged)
+                answer.strays = self._strays(listing, footer)
                 controls = listing.controls if paged else pagers(self._pages[0])
                 answer.controls = [*dict.fromkeys(map(mask, controls))]
                 given = set(words_of(" ".join(self._values.variables.values())))

@@ -232,7 +232,9 @@ def _present(target: Target) -> str:
 
 
 def _place(target: Target) -> str:
-    place = target.model_dump(include={"row", "leads", "columns", "section"}, exclude_defaults=True)
+    place = target.model_dump(
+        include={"row", "leads", "columns", "positions", "section"}, exclude_defaults=True
+    )
     return ", ".join(f"{key}={value!r}" for key, value in place.items())
 
 

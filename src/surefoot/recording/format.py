@@ -29,6 +29,7 @@ class Target(_Part):
     row: list[str] = []  # texts that its row, card or dialog must hold
     leads: bool = False  # the first of them must open the row, and not merely occur in it
     columns: dict[str, str] = {}  # for some of them, the heading or caption that they stand under
+    positions: dict[str, int] = {}  # or else how many texts stand before them
     section: str = ""
 
     @model_validator(mode="after")
@@ -84,6 +85,7 @@ class Answer(_Part):
     under: list[str] = []  # words that the headings above it must have
     footer: str = ""  # how its row of totals begins
     controls: list[str] = []  # those that stood after it, and led to nothing that was wanted
+    strays: int = 0  # how many lines in or around it looked like items, and were none
     paged: bool = False  # it went on over several pages
 
     @model_validator(mode="after")

@@ -78,7 +78,7 @@ def to_regex(pattern: str, values: Mapping[str, str]) -> str:
     for index, part in enumerate(parts):
         if index % 2:
             value = composed(values.get(part, f"{{{part}}}"))
-            source += _FILLINGS.get(part) or re.escape(value)
+            source += _FILLINGS.get(part) or _spelling(value)
         elif (
             index and parts[index - 1] in _FILLINGS and (noun := re.match(r"( [a-z]+?)s?\b", part))
         ):
@@ -86,6 +86,12 @@ def to_regex(pattern: str, values: Mapping[str, str]) -> str:
         else:
             source += re.escape(part)
     return f"{source}[{_TRAILING}]*"
+
+
+def _spelling(value: str) -> str:
+    """Case is free, except in a code such as "aB3x", where it may be all that tells two apart."""
+    is_code = re.search(r"[a-z][A-Z]", value) and re.search(r"\d", value)
+    return f"(?-i:{re.escape(value)})" if is_code else re.escape(value)
 
 
 def values_in(url: str) -> list[str]:

@@ -34,6 +34,7 @@ class Listing:
     under: set[str]  # the words of the headings above it
     controls: list[str]  # the labels of those right after it
     footer: str = ""  # the key of a last row that is set apart from the others
+    strays: int = 0  # lines that open like its cards, such as a featured one with another class
 
 
 def digest(text: str) -> str:
@@ -96,7 +97,12 @@ def listings_in(lines: list[Line]) -> list[Listing]:
     for family, members in families.items():
         cards = groupby(members, lambda line: line.group)
         items = [list(_positions(list(card))) for _, card in cards]
-        add(f"cards under {names[family]}".strip(), members, items)
+        listing = add(f"cards under {names[family]}".strip(), members, items)
+        first, size = members[0], len(members) // len(items)
+        start, end = position[id(first)], position[id(members[-1])] + 1
+        region = lines[max(start - size, 0) : end + 1] if first.level else lines[start:end]
+        alike = (line for line in region if (line.kind, line.level) == (first.kind, first.level))
+        listing.strays = sum(not line.family for line in alike)
     return listings
 
 
@@ -115,7 +121,8 @@ def joined(pages: list[list[Listing]]) -> list[Listing]:
             run = [listing, *(each for (each,) in parts)]
             items = [item for each in run for item in each.items]
             keys = [key for each in run for key in each.keys]
-            whole.append(replace(run[-1], name=listing.name, items=items, keys=keys))
+            strays = max(each.strays for each in run)
+            whole.append(replace(run[-1], name=listing.name, items=items, keys=keys, strays=strays))
     return whole
 
 
@@ -171,6 +178,8 @@ def _tables(lines: list[Line]) -> list[tuple[list[str], list[Line]]]:
     for in_table, run in groupby(lines, lambda line: line.kind in ("header", "row")):
         headed = False
         for line in run if in_table else ():
+            if line.kind == "header" and headed and len(line.cells) == 1 < len(tables[-1][0]):
+                continue  # the title of a group of rows
             if line.kind == "header":
                 tables.append((line.cell_texts, []))
                 headed = True

@@ -25,7 +25,7 @@ from surefoot.recording.patterns import (
 from surefoot.recording.snapshot import Snapshot
 from surefoot.recording.trail import Kept, Taken
 from surefoot.recording.values import Values
-from surefoot.recording.vocabulary import FILLER, RELATIVE_TIME, SUCCESS, TOGGLING
+from surefoot.recording.vocabulary import COMMITTING, FILLER, RELATIVE_TIME, SUCCESS, TOGGLING
 
 _HARMLESS = ("scroll", "switch_tab", "extract")  # right whatever the page says today
 _LONGEST_WAIT_S = 600
@@ -40,6 +40,8 @@ class Recorder:
         self._values = values
         self._trail = [entry for index, entry in enumerate(trail) if not self._is_spare(index)]
         self._steps: list[Step] = []
+        pages = [entry.before for entry in trail if entry.before and not entry.before.popup]
+        values.data = {p.text for page in pages for p in page.prose if p.listed or p.heading}
 
     def variant(self, finish: dict[str, Any] | None, old: Variant | None) -> Variant:
         """`finish` has the fields of a routine one."""
@@ -64,7 +66,8 @@ class Recorder:
             if isinstance(entry, Taken):
                 self._expect(index, entry, last=index == last, answers=answers)
             elif entry.after:
-                step.expect = self._corrected(step, entry.before, entry.after)
+                goes_on = answers or index != last
+                step.expect = self._corrected(step, entry.before, entry.after, goes_on=goes_on)
         variant = Variant(steps=self._steps, ending=ending, wait_s=self._patience(old))
         fresh = [(self._steps[index], taken.custom) for index, taken in self._taken()]
         pinned = {*(old.when if old else ()), *self._left_to_the_page()}
@@ -130,7 +133,7 @@ class Recorder:
         if taken.target:
             step.target = self._identify(index, taken.target)
         elif taken.action == "dialog":
-            said = values.mask(taken.before.dialog or "", names=bool(values.variables))
+            said = values.mask_question(taken.before.dialog or "")
             step.target = Target(role="dialog", label=said)
         if taken.ticks is not None and not TOGGLING.search(values.instruction):
             step.action, step.arguments = "check", {"checked": taken.ticks}
@@ -247,8 +250,7 @@ class Recorder:
         if before.dialog is not None:  # what is new is what the page lacked before the dialog
             pages = [entry.before for _, entry in self._taken(index)]
             before = next((page for page in reversed(pages) if page.dialog is None), before)
-        # The next step confirms a page that was only posted to get on.
-        goes_on = later.url != before.url and not replace(taken, posted=False).commits(last=last)
+        goes_on = (answers or not last) and self._leads_on(taken, before, later)
         decisive = (step.submits and not goes_on) or (last and not answers)
         step.expect = evidence.learn(before, later, values, decisive=decisive, posted=taken.posted)
         if not step.expect.texts:  # a message may have faded by then
@@ -268,6 +270,18 @@ class Recorder:
         if step.submits and not answers:
             evidence.add_traces(step, before, later, values)
 
+    def _leads_on(self, taken: Taken, before: Snapshot, later: Snapshot) -> bool:
+        """Whether it only posted to get on, or looked a value up: that page is for later steps."""
+        values = self._values
+        if values.address(later.url) == values.address(before.url):
+            return False
+        if taken.posted:
+            return not replace(taken, posted=False).commits()
+        label = targets.label_of(taken.target.element) if taken.target else ""
+        return bool(values.names_in(values.template_url(later.url))) and not COMMITTING.search(
+            label
+        )
+
     def _shown_by(self, index: int) -> list[str]:
         """What a replay will see on the last page, if this step has submitted."""
         if index < 0 or not self._steps[index].submits:
@@ -285,12 +299,17 @@ class Recorder:
             if isinstance(entry, Taken) and entry.action == "wait":
                 yield entry
 
-    def _corrected(self, step: Step, before: Snapshot | None, after: Snapshot) -> Expect:
+    def _corrected(
+        self, step: Step, before: Snapshot | None, after: Snapshot, *, goes_on: bool
+    ) -> Expect:
         """The expectation of a step that worked, although the page showed something else."""
         old, values = step.expect, self._values
         if step.submits and before:
             new = evidence.learn(before, after, values, decisive=True)
             evidence.add_traces(step.model_copy(update={"expect": new}), before, after, values)
+            if goes_on and new.moves and values.variables:  # the rest may be these values' data
+                new.texts = [t for t in new.texts if t in old.texts or SUCCESS.search(t)]
+                return new
             return new if new.texts or not old.texts else old
         return Expect(
             address=old.address if is_at(old.address, values.address(after.url)) else "",

@@ -49,6 +49,8 @@ def among(alike: Any, values: dict[str, str], **place: Any) -> list[Any]:
             texts = row[: lead + 1] if place.get("leads") and not index else row
             if column := place.get("columns", {}).get(key):
                 texts = [text for name, text in captioned if like(column, {}).search(name)]
+            elif key in place.get("positions", {}):
+                texts = row[place["positions"][key] :][:1]
             if not any(map(like(key, values).search, texts)):
                 return False
         return True

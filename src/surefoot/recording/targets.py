@@ -103,6 +103,8 @@ def is_placed(target: Target, element: Element, page: Snapshot, values: Values) 
         if column and (element in page.columns or column in map(words_of, row)):
             captions = (each for text in fitting for each in _captions(text, element, page))
             fits = column in map(words_of, captions)
+        elif key in target.positions:
+            fits = bool({*fitting} & {*row[target.positions[key] :][:1]})
         else:
             fits = bool({*fitting} & {*_lead(row)} if target.leads and not index else fitting)
         if not fits:
@@ -248,6 +250,9 @@ def _add_row(target: Target, seen: Sighting, values: Values, skip: Collection[st
         for caption in [] if opens else _captions(text, element, seen.page)[:1]:
             if element in seen.page.columns or (twins and all(caption in t.row for t in twins)):
                 target.columns[key] = values.vault.redact(caption)
+        by_order = target.among == "rows" or not any(map(str.isalpha, text))
+        if by_order and not opens and key not in target.columns:
+            target.positions[key] = own.index(text)
     target.row += _conditions(seen, values, skip) if keys else []
 
     titles_a_card = any(element.section in each.row for each in (element, *twins))
@@ -286,8 +291,7 @@ def _add_surroundings(target: Target, seen: Sighting, values: Values) -> None:
         return pattern if values.is_mentioned(text) and not own else ""
 
     if target.popup:
-        varies = bool(values.variables or values.chosen)
-        keys = [_telling(values.mask(text, names=varies)) for text in texts[:1]]
+        keys = [_telling(values.mask_question(text)) for text in texts[:1]]
     else:
         keys = [subject(text) for text in texts]
     target.row = list(filter(None, keys))

@@ -90,19 +90,23 @@ class Taken:
         if self.after.dialog is not None or (self.after.popup and not self.before.popup):
             return last
         if element and element.role in _PASSIVE_ROLES:
-            acts = element.role == "link" and self.after.url == self.before.url
+            acts = element.role == "link" and not self._has_left
             return bool(COMMITTING.search(label)) if acts and not last else last
         if COMMITTING.search(label):
             return True
         harmless = PASSING.search(label) or DISMISSING.search(label)
         return not harmless or (last and bool(ONWARD.search(label)))
 
+    @property
+    def _has_left(self) -> bool:
+        return self.after.url.rstrip("#") != self.before.url.rstrip("#")
+
     def _has_posted(self, element: Element) -> bool:
         """Sites also post to search, to suggest entries, and to fetch what a link leads to."""
         presses = self.presses_enter or (
             self.action == "click" and element.role in ("button", "link", "menuitem", "clickable")
         )
-        follows = self.before.url != self.after.url.rstrip("#") == element.states.get("href")
+        follows = self._has_left and self.after.url == element.states.get("href")
         opens = self.after.dialog is not None or (self.after.popup and not self.before.popup)
         reads = element.role == "searchbox" or READING.search(label_of(element))
         return self.posted and presses and not (follows or opens or reads)

@@ -19,7 +19,7 @@ from surefoot.recording.patterns import (
     tidy,
     whole,
 )
-from surefoot.recording.vocabulary import DATES, FLAGS, SUCCESS
+from surefoot.recording.vocabulary import COMMITTING, DATES, FLAGS, SUCCESS
 from surefoot.safety.secrets import Vault
 
 _TELLING = 3  # characters, below which a value occurs in texts by chance
@@ -39,6 +39,8 @@ class Values:
         self.vault = vault
         self.start_url = start_url
         self.chosen: set[str] = set()  # texts that this run's judgements chose or copied
+        self.data: set[str] = set()  # the headings, rows and cards of the run's pages
+        self._compiled: dict[str, re.Pattern[str]] = {}
         self._filled = {name: tidy(value) for name, value in variables.items() if value.strip()}
         self._wording = " ".join(patterns.words_of(literal_part(instruction)))
 
@@ -47,8 +49,9 @@ class Values:
             return None
         if self.vault.mentions(pattern):
             text = self.vault.redact(text)
-        expression = patterns.to_regex(pattern, self.variables)
-        return re.fullmatch(expression, patterns.composed(text), re.I)
+        if pattern not in self._compiled:
+            self._compiled[pattern] = re.compile(patterns.to_regex(pattern, self.variables), re.I)
+        return self._compiled[pattern].fullmatch(patterns.composed(text))
 
     def fill(self, pattern: str) -> str:
         return fill(pattern, self.variables)
@@ -143,6 +146,15 @@ class Values:
         for expression in (_QUOTED, _NAME) if names else ():
             pattern = outside_gaps(pattern, expression)
         return pattern
+
+    def mask_question(self, text: str) -> str:
+        """For a dialog. Capitals mark names in English, but in German every noun has one."""
+        if not (self.variables or self.chosen):
+            return self.mask(text)
+        if COMMITTING.search(text):
+            return self.mask(text, names=True)
+        names = whole(each for each in self.data if len(each) >= _TELLING and each in text)
+        return outside_gaps(outside_gaps(self.mask(text), _QUOTED), names)
 
     def address(self, url: str) -> str:
         return patterns.address_of(self.vault.redact(url), self.start_url)
