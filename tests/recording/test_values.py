@@ -198,3 +198,13 @@ async def test_what_a_lookup_finds_is_no_sign_of_success(stage, web, method, cal
     assert (result.completed, stage.calls) == (True, calls)
     assert (await stage.run(page, "Storniere {n}", variables={"n": "3001"})).completed
     assert not any(name in FILE.read_text() for name in names.values())
+
+
+async def test_an_id_of_one_in_the_first_address_is_free(stage, web):
+    url = web.add("/item", "<button onclick=\"this.after('Done')\">Archive</button>")
+    model = ScriptedModel([click("Archive"), finish()])
+    for number, report in (("1", "recorded"), ("2", "replayed")):
+        await stage.page.goto(f"{url}?id={number}")
+        agent = Agent(stage.page, model=model, direct=False)
+        result = await agent.execute("Archive it", recording=FILE, variables={"id": number})
+        assert result.recording == report

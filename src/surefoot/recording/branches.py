@@ -31,10 +31,13 @@ def sort_variables(
         uses += _labels(variant.ending.output or variant.ending.message)
 
     used = values.names_in("\n".join(uses))
-    start = [value for value in values_in(values.start_url) if value.lower() not in FLAGS]
+    start = values_in(values.start_url)
     variant.when, variant.variables, variant.in_start_url = {}, [], []
     for name, value in sorted(values.variables.items()):
-        if name in traced or not value.strip() or not (name in used or value in start):
+        # "1" may be in the address by chance, unless the task has no other use for it.
+        by_chance = value.lower() in FLAGS and name in values.names_in(values.instruction)
+        opens = value in start and not by_chance
+        if name in traced or not value.strip() or not (name in used or opens):
             variant.when[name] = values.vault.redact(value.strip())
         else:
             (variant.variables if name in used else variant.in_start_url).append(name)

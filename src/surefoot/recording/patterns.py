@@ -25,7 +25,8 @@ UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\U0003ffff"  # no spa
 SPELT_DATE = r"\b\d{1,2}\.? (?:de )?[^\W\d]{3,}\.? (?:de )?(?:19|20)\d\d\b"
 
 _TRAILING = " .:!*"
-_LETTER = rf"[^\W{UNSPACED}]"
+# Of the scripts that put spaces between words. A wider range, or any case, is slow to compile.
+_LETTER = r"(?-i:(?=[\x00-\u0dff\u0f00-\u0fff\u10a0-\u177f\u1800-\u2e7f])\w)"
 _GAPS = re.compile(r"\{[*#]\}(?:[\s,./:-]*\{[*#]\})+")
 # No plain word is among figures, so that "Order 7 not placed" is not "Order {#} placed".
 _FIGURE = (
