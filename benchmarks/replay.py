@@ -10,8 +10,8 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from pathlib import Path
 
 from chat_server import serve
@@ -20,7 +20,7 @@ from playwright.async_api import Locator, Page, async_playwright
 from scripted_model import ScriptedModel
 
 from benchmarks import apps
-from surefoot import Agent, AgentResult, ModelConfig
+from surefoot import Agent, AgentResult, Browser, ModelConfig
 from surefoot.browser.launch import find_browser
 
 TASK = (
@@ -43,6 +43,9 @@ STEPS = [
     {"do": "type", "name": "First name", "value": "Zoe"},
     {"do": "click", "name": "Save"},
 ]
+
+Flow = Callable[[Page, str, str], Awaitable[None]]
+Tab = Callable[[], AbstractAsyncContextManager[Page]]
 
 
 async def by_hand(page: Page, user: str, first_name: str) -> None:
@@ -85,12 +88,16 @@ async def measure(app: apps.App, recording: Path, runs: int) -> dict[str, list[f
         result = await task(page, user, name, None)
         assert (result.recording, result.usage) == ("replayed", None)
 
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=find_browser())
+    async with async_playwright() as playwright, Browser() as ours:
+        plain = await playwright.chromium.launch(executable_path=find_browser())
 
-        async def timed(flow: Callable[[Page, str, str], Awaitable[None]], user: str) -> float:
-            async with await browser.new_context() as context:
-                page = await context.new_page()
+        @asynccontextmanager
+        async def plain_page() -> AsyncIterator[Page]:
+            async with await plain.new_context() as context:
+                yield await context.new_page()
+
+        async def timed(flow: Flow, tab: Tab, user: str) -> float:
+            async with tab() as page:
                 await page.goto(f"{app.url}/admin/auth/user/add/")
                 start = time.perf_counter()
                 await flow(page, user, user.title())
@@ -99,12 +106,18 @@ async def measure(app: apps.App, recording: Path, runs: int) -> dict[str, list[f
             assert stored == [user.title()], (user, stored)
             return seconds
 
-        await timed(solve, "zoe")
-        times: dict[str, list[float]] = {"Playwright script": [], "Surefoot replay": []}
-        for run in range(runs):  # in turn, so that both meet the same load
-            times["Playwright script"].append(await timed(by_hand, f"hand{run}"))
-            times["Surefoot replay"].append(await timed(replay, f"again{run}"))
-        await browser.close()
+        await timed(solve, ours.isolated_page, "zoe")
+        sides: dict[str, tuple[Flow, Tab]] = {
+            "Playwright script": (by_hand, plain_page),
+            "Replay": (replay, ours.isolated_page),
+            "Playwright script, in Surefoot's browser": (by_hand, ours.isolated_page),
+            "Replay, on the script's page": (replay, plain_page),
+        }
+        times: dict[str, list[float]] = {name: [] for name in sides}
+        for run in range(runs):  # in turn, so that all meet the same load
+            for number, (name, side) in enumerate(sides.items()):
+                times[name].append(await timed(*side, f"side{number}run{run}x"))
+        await plain.close()
     return times
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from surefoot import Agent
 from surefoot.browser import activity
 
 SHOW = "out.textContent = 'Arrived'"
@@ -39,6 +40,15 @@ async def test_a_start_up_that_reuses_a_scheduler_and_an_endpoint_is_no_poll(han
         await soon(); await fetch("/files");
         {SHOW} }})()</script>""")
     assert "Arrived" in hands.text
+
+
+async def test_a_fetch_that_the_page_took_before_we_came(raw_page, web):
+    web.add("/slow", "x", delay=0.3)
+    page = f"""<script>own = fetch.bind(window)</script><p id=out></p>
+        <button onclick="own('/slow').then(() => {SHOW})">Go</button>"""
+    await raw_page.goto(web.add("/", page))
+    await Agent(raw_page).execute("Click Go")
+    assert await raw_page.inner_text("#out") == "Arrived"
 
 
 async def test_polls_clocks_and_spinners_are_not_waited_for(hands_on, web):

@@ -51,7 +51,7 @@ async def is_up(client, url):
 
 async def test_the_schema_is_accepted_and_a_reply_fits_it(llama_server):
     schema = step_schema(Registry([*BUILTIN, finish_action(OutputSchema())]))
-    parts = [task_text("Log in", {}, [], [], str), page_text('[1 button "Log in"]', str)]
+    parts = [task_text("Log in", {}, [], [], str), page_text('[1 button "Log in"]')]
     choice = resolve_model(ModelConfig("compatible/tiny", base_url=llama_server, timeout_s=600))
     meter, reply = Meter(), None
     async with ChatModel(choice, meter) as chat:

@@ -6,7 +6,6 @@ import asyncio
 import inspect
 import json
 import logging
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -27,7 +26,6 @@ from surefoot.results import Action, AgentAction
 
 log = logging.getLogger("surefoot")
 
-_REF = re.compile(r"((?<!\\)\[\d+ (?=[a-z]+ \"))")
 _TARGETING = {field for fields in TARGET_FIELDS.values() for field in fields}
 _RECORDED = ("x", "y", "text", "scroll_x", "scroll_y", "url", "time_ms")
 _WORKS_UNDER_A_DIALOG = ("dialog", "wait")
@@ -73,7 +71,7 @@ class Executor:
             outcome.success = False
             note = f"it was done, but the next page did not load: {tab.activity.load_error}"
         outcome.url_after = context.tab.url
-        outcome.message = self._redact(self._report(outcome, note))
+        outcome.message = context.viewer.notation.redacted(self._report(outcome, note))
         log.debug("%s", outcome.message)
         return outcome
 
@@ -83,12 +81,6 @@ class Executor:
             if document := tab.documents.get(tab.target_id):
                 with suppress(ActionError, BrowserError, TimeoutError):
                     await asyncio.wait_for(document.call("drawCursor", None), 1)
-
-    def _redact(self, message: str) -> str:
-        """Refs are ours, and stay whole even if a secret is such a number."""
-        pieces = _REF.split(message)
-        pieces[::2] = map(self.context.vault.redact, pieces[::2])
-        return "".join(pieces)
 
     async def _prepare(self, spec: ActionSpec, outcome: Outcome) -> dict[str, Any]:
         context, action = self.context, outcome.action

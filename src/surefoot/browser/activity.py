@@ -11,6 +11,7 @@ FRAME_S = 5.0  # for a frame's
 SCRIPT_S = 4.0
 NEW_TAB_S = 10.0
 _REQUESTED_S = 0.5  # a navigation that has not started by then never will: mailto:, for one
+_FOLLOWS_S = 0.2  # a request that begins so soon after an input, or its request, is caused by it
 
 Event = dict[str, Any]
 
@@ -28,6 +29,11 @@ class Activity:
         self.navigating = False
         self.load_error = ""
         self.failures = 0
+        # Scripts that ran before our hook may hold a `fetch` that it cannot see.
+        self.unhooked = False
+        self._input_at = self._caused_at = 0.0
+        self._caused: dict[str, str] = {}  # endpoints since the last input, by request id
+        self._polled: set[str] = set()
 
     @property
     def expects_tab(self) -> bool:
@@ -47,6 +53,10 @@ class Activity:
     def expect(self, key: str) -> None:
         """Something that `end` will report."""
         self._await(key, SCRIPT_S)
+
+    def on_input(self) -> None:
+        self._input_at = self._caused_at = time.monotonic()
+        self._caused = {key: url for key, url in self._caused.items() if key in self._until}
 
     def fail(self, cause: str) -> None:
         self.load_error = cause
@@ -95,8 +105,20 @@ class Activity:
         if event.get("type") in ("Script", "Stylesheet") and event.get("loaderId"):
             self.own_scripts += event.get("frameId") == self._main_frame
             self._await(event["requestId"], SCRIPT_S)
+        elif self.unhooked and event.get("type") == "Fetch":
+            self._on_fetch(event["requestId"], event["request"]["url"].partition("?")[0])
+
+    def _on_fetch(self, key: str, endpoint: str) -> None:
+        now = time.monotonic()
+        if now - self._caused_at > _FOLLOWS_S or now - self._input_at > SCRIPT_S:
+            self._polled.add(endpoint)
+        elif endpoint not in self._polled and endpoint not in self._caused.values():
+            self._caused[key] = endpoint
+            self._await(key, SCRIPT_S)
 
     def on_request_ended(self, event: Event) -> None:
+        if event["requestId"] in self._caused:
+            self._caused_at = time.monotonic()
         if event["requestId"] == self._main_request and "errorText" in event:
             if event.get("canceled"):  # a download, an empty answer, or our own guard
                 self.on_arrived(self._main_frame)

@@ -89,6 +89,8 @@ class Connection:
         if context.get("auxData", {}).get("isDefault"):
             self._forget([frame_id])
             self._documents[frame_id] = Document(self, frame_id, context)
+            if frame_id == self.tab.target_id:
+                self.tab.activity.unhooked = not self._started
             if not self._started:
                 self._early.add(context["uniqueId"])
         elif context["name"] == self._world and (document := self._documents.get(frame_id)):

@@ -134,6 +134,7 @@ class Tab:
 
     async def input(self, *events: Awaitable[Any]) -> None:
         """Send input events. They have arrived even if they open a dialog or close the tab."""
+        self.activity.on_input()
         sending = asyncio.gather(*events)
         if self.dialog:
             sending.cancel()
@@ -263,6 +264,12 @@ def _frozen() -> BrowserError:
     return BrowserError(
         f"The tab is frozen: it did not answer for {ANSWER_S:g} s. Open the page in a new tab."
     )
+
+
+async def watch(page: Page) -> None:
+    """Be there for the start of the next document, to learn what its scripts wait for."""
+    with suppress(BrowserError, ActionError):  # the navigation will say what is wrong
+        await (await Tab.of(page)).document()
 
 
 async def goto(page: Page, url: str) -> Response | None:

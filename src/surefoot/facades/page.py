@@ -18,7 +18,7 @@ from surefoot.agent.options import AgentOptions, TaskParams
 from surefoot.agent.run import Run, prepare
 from surefoot.agent.task import Task
 from surefoot.agent.workspace import Start, Workspace
-from surefoot.browser.tab import goto
+from surefoot.browser.tab import goto, watch
 from surefoot.errors import BrowserError, UsageError
 from surefoot.facades.trail import Trail
 from surefoot.results import AgentResult
@@ -106,6 +106,7 @@ class Page(PlaywrightPage):
 
     async def goto(self, url: str, **options: Any) -> Response | None:
         """Playwright's `goto`. The site becomes the one where secrets may be typed."""
+        await watch(self)
         response = await super().goto(url, **options)
         self._trail.opened(self._raw, url)
         return response

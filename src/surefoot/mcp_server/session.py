@@ -140,7 +140,7 @@ class Session:
     async def _with_view(self, reply: Reply) -> Reply:
         context = (await self._hold()).context
         try:
-            page = page_text((await context.viewer.observe()).text, context.vault.redact)
+            page = page_text((await context.viewer.observe()).text)
         except SurefootError as error:  # what the action did must still be told
             broken = await self.recover(error) if isinstance(error, BrowserError) else None
             page, reply.failed = (broken or self.failure(error)).text, True

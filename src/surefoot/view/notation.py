@@ -18,6 +18,7 @@ MAX_OPTIONS = 12
 _MAX_OPTION = 80
 _LONG_PREFIX = 24
 
+_REF = re.compile(r"((?<!\\)\[\d+ (?=[a-z]+ \"))")
 _BRACKET = re.compile(r"\[(?=\s*\d+\s)")
 _MARKER = re.compile(r"<(?=\s*/?\s*page\s*>)", re.I)
 _RESERVED_START = re.compile(r"(title|url|tabs|dialog)\s*:|\((?!image\b)|#+ ", re.I)
@@ -46,6 +47,12 @@ class Notation:
         text = self._redact(text)
         return text if len(text) <= most else f"{text[: most - 1]}…"
 
+    def redacted(self, written: str) -> str:
+        """For what runs across lines. Refs are ours, and stay even if a secret is such a number."""
+        pieces = _REF.split(written)
+        pieces[::2] = map(self._redact, pieces[::2])
+        return "".join(pieces)
+
     def mention(self, element: Element) -> str:
         """An element in a sentence: enough to know later which one it was."""
         name = element.name or element.states.get("hint") or element.states.get("value", "")
@@ -65,6 +72,9 @@ class Notation:
         short = {} if sought else _without_shared_prefix(elements)
         written = []
         for line in lines:
+            if (whole := self._without_split_secret(line)) is not None:
+                written.append(whole)
+                continue
             said = [line.text]
 
             def write(part: str | Element, said: list[str] = said) -> str:
@@ -81,6 +91,17 @@ class Notation:
             cells = [" ".join(map(write, cell)) for cell in line.cells]
             written.append(_laid_out(line, cells))
         return written
+
+    def _without_split_secret(self, line: Line) -> str | None:
+        """The line's text and then its elements, if a secret runs across a link's edge."""
+        texts = [part if isinstance(part, str) else part.name for part in line.parts]
+        joined = " ".join(texts)
+        if len(texts) < 2 or (whole := self._redact(joined)) == joined:
+            return None
+        if whole == " ".join(map(self._redact, texts)):
+            return None
+        elements = (self.element(e, None if e.name in whole else "…") for e in line.elements)
+        return _laid_out(line, [" ".join([self.plain(whole), *elements])])
 
     def element(
         self,

@@ -68,7 +68,7 @@ class Viewer:
         self.disturbed = False
 
         header = await self._header(found.title, found.url)
-        text = "\n".join([*header, *self._remarks(found), *body])
+        text = self.notation.redacted("\n".join([*header, *self._remarks(found), *body]))
         # A page that is shown whole reads the same wherever it is scrolled to.
         state = hashlib.sha256(
             f"{_VOLATILE.sub('', text)}{found.screens[0]:.1f}".encode()

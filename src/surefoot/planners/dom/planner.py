@@ -52,7 +52,7 @@ class DomPlanner:
         images = self._images[-_IMAGES_SHOWN:]
         if self._vision and (marked := await screenshot(self._viewer, view)):
             images.append(marked)
-        page = page_text(view.text, self._redact)
+        page = page_text(view.text)
         parts: list[Part] = [self._task, *self._history.parts(), *images, page]
         try:
             reply = await self._chat.ask(

@@ -41,7 +41,6 @@ put new facts that you will need in `memory`, which is kept. `routine` is true i
 fixes these actions, or you report what stands in a fixed place; false if they rest on choosing \
 among, or copying, data on the page."""
 
-_REF = re.compile(r"((?<!\\)\[\d+ )")
 _MARKER = re.compile(r"<(/?(?:page|task))>", re.I)
 _MARKER_ENDING_A_LINE = re.compile(_MARKER.pattern + r"(?=\s*$)", re.I | re.M)
 
@@ -72,10 +71,8 @@ def task_text(
     return "\n".join(lines)
 
 
-def page_text(view: str, redact: Callable[[str], str]) -> str:
-    pieces = _REF.split(view)  # ref 123 must survive a card's code of 123
-    pieces[::2] = map(redact, pieces[::2])
-    return f"<page>\n{defuse(''.join(pieces))}\n</page>"
+def page_text(view: str) -> str:
+    return f"<page>\n{defuse(view)}\n</page>"
 
 
 def defuse(untrusted: str) -> str:
