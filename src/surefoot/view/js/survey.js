@@ -33,10 +33,9 @@ async function survey({ kind, text = "", patience, backdrop = null }) {
   };
   if (!document.documentElement) return [JSON.stringify(answer)];
 
+  const passesOver = kind === "prose" ? isDataRow : kind === "label" ? rowsWithout(text) : null;
   const { walk, root } =
-    kind === "view"
-      ? walkForView(count)
-      : walkOf(Object.assign(new Walk(), { dropsRows: kind === "prose" }));
+    kind === "view" ? walkForView(count) : walkOf(Object.assign(new Walk(), { passesOver }));
   const lines = new Lines(walk, root);
   if (kind === "prose")
     lines.rows = lines.rows.filter((row) => row.kind !== "row" || isFrameRow(row));

@@ -58,7 +58,8 @@ class Walk {
   captions = new Map();
   /** No more than the view would spend on what has been walked. */
   tokens = 0;
-  dropsRows = false;
+  /** @type {((row: HTMLTableRowElement, before: number) => boolean) | null} */
+  passesOver = null;
   height = innerHeight;
 
   /** @param {{near?: boolean, limit?: number, count?: number}} extent with `near`, only what is near
@@ -200,12 +201,13 @@ class Walk {
       (rect.height > this.height / 2 ||
         !rect.height ||
         (block && element.childElementCount > 0 && element.scrollHeight > this.height));
+    let rows = 0;
     for (const child of childrenOf(element)) {
       if (child instanceof Text) {
         const piece = folded ? null : this.piece(child, box);
         if (piece) box.children.push(piece);
       } else if (child instanceof Element) {
-        if (this.dropsRows && isDataRow(child)) continue;
+        if (child instanceof HTMLTableRowElement && this.passesOver?.(child, rows++)) continue;
         if (tall && this.isFar(child, box)) {
           if (this.skipped.at(-1) !== box) this.skipped.push(box);
           continue;
@@ -318,15 +320,6 @@ class Walk {
     if (this.isVeiled(piece.parent)) return false;
     return !piece.rect || (piece.legible ??= isReadable(this, piece.parent, piece.rect));
   }
-}
-
-/** A row of a table of data, which holds no page or frame. @param {Element} element */
-function isDataRow(element) {
-  return (
-    element instanceof HTMLTableRowElement &&
-    element.offsetHeight < 300 &&
-    !element.querySelector("table, iframe")
-  );
 }
 
 /** @param {string} text */

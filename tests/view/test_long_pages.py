@@ -1,0 +1,34 @@
+"""What is left unread of a long page changes no answer."""
+
+import pytest
+
+ROWS = "".join(f"<tr><td><a href=#>u{n}</a><td>{n}<td>-" for n in range(60))
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "<a href=#>Zap it</a>",
+        "<a href=#><b>Za</b><span hidden>x</span>p it</a>",
+        "<a href=# title='Zap it'><img width=9 height=9></a>",
+        "<input type=checkbox aria-label='Zap it'>",
+        "<button aria-labelledby=far>7</button>",
+        "<a href=# class=icon>.</a>",
+        "<input type=submit value='Zap it'>",
+        "<span id=host>.</span>",
+    ],
+)
+async def test_a_label_far_down_a_table_is_found(hands_on, cell):
+    hands = await hands_on(f"""<style>.icon::before {{ content: "Zap it" }}</style>
+        <p id=far hidden>Zap it</p><table>{ROWS}<tr><td>{cell}<td>Last<td>-</table><script>
+        if (window.host) host.attachShadow({{mode: "open"}}).innerHTML = "<button>Zap it</button>"
+        </script>""")
+    [found] = await hands.viewer.labelled("Zap it")
+    assert "Last" in found.row
+
+
+@pytest.mark.parametrize(("rows", "whole"), [(170, True), (400, False)])
+async def test_a_page_is_cut_only_beyond_the_budget(hands_on, rows, whole):
+    items = "".join(f"<li>Entry {n} of the list <a href=#>Open {n}</a>" for n in range(rows))
+    hands = await hands_on(f"<ul>{items}</ul>")
+    assert (f'"Open {rows - 1}"' in hands.text, "(Below:" not in hands.text) == (whole, whole)
