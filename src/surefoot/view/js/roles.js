@@ -65,8 +65,9 @@ function isEditable(element) {
 
 /** @param {Element} element */
 function isFrame(element) {
+  // The frame in a PDF's document holds the browser's viewer, which is no part of the page.
   return (
-    /^(iframe|frame)$/.test(element.localName) ||
+    (/^(iframe|frame)$/.test(element.localName) && document.contentType !== "application/pdf") ||
     (element instanceof HTMLObjectElement && !!element.contentWindow) ||
     (element instanceof HTMLEmbedElement && !/pdf/i.test(element.type + element.src))
   );
