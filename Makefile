@@ -10,7 +10,7 @@ demo: browser
 	$(BIN)/python examples/demo.py
 
 test: $(VENV)/.dev browser
-	$(BIN)/pytest -n 2 -rfEs
+	$(BIN)/pytest -n 3 -rfEs
 
 test-slow: $(VENV)/.dev browser
 	$(BIN)/pytest -m slow
@@ -25,6 +25,7 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 	npx --yes --package typescript@7 tsc -p src/surefoot/view/js
 	npx --yes --package typescript@7 tsc -p src/surefoot/report/templates
+	npx --yes --package typescript@7 tsc -p src/surefoot/recording
 
 bench: $(VENV)/.dev browser
 	benchmarks/run.sh

@@ -52,3 +52,10 @@ async def test_text_under_or_on_what_is_not_its_own_box(hands_on):
         <p style="box-shadow:inset 0 0 0 99px #000;color:#fff">Seen</p>""")
     assert "MARK" not in hands.text
     assert "Seen" in hands.text
+
+
+async def test_a_click_that_its_own_press_redraws_away_is_a_failure(hands_on):
+    hands = await hands_on("""<p onmousedown="this.innerHTML += ''">
+        <button onclick=did(1)>Go</button></p>""")
+    outcome = await hands.attempt("click", "Go")
+    assert outcome.success == bool(await hands.log())

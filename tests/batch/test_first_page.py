@@ -3,7 +3,7 @@ from surefoot import run_batch
 
 async def test_a_host_that_a_row_chooses_obeys_the_allowed_domains(web):
     home = web.add("/form", "<label>Name <input></label>")
-    away = web.add("/away", status=302, headers={"Location": f"{web.other_origin}/form"})
+    away = web.add("/away", status=302, headers={"Location": f"{web.other_origin}/outside"})
     rows = [{"link": link} for link in (f"{web.other_origin}/other", away, home)]
     options = {"url": "{link}", "allowed_domains": ["127.0.0.1"], "workers": 1}
     results = [result async for result in run_batch(rows, "Type 'Ann' into Name", **options)]
@@ -14,4 +14,5 @@ async def test_a_host_that_a_row_chooses_obeys_the_allowed_domains(web):
         ("completed", True),
     ]
     assert "not among the allowed domains" in results[0].message
-    assert "/other" not in [request.path for request in web.requests]
+    assert "not among the allowed domains" in results[1].message
+    assert not {"/other", "/outside"} & {request.path for request in web.requests}

@@ -22,7 +22,7 @@ from surefoot.batch.signin import SetupFailed, SignIn, Visit
 from surefoot.callbacks import call
 from surefoot.errors import BrowserError, Stop, UsageError
 from surefoot.facades.agent import Agent
-from surefoot.facades.page import Page, open_address
+from surefoot.facades.page import Page, keeping_to_the_list, open_address
 from surefoot.recording.file import RecordingFile
 from surefoot.results import AgentResult, AgentStep
 from surefoot.safety.sites import SitePolicy, brief
@@ -126,8 +126,6 @@ class _Row:
 
         if (redirected or not visit.redirects) and await signed_out():
             return _cut_short(_SIGNED_OUT, acted=False), True
-        if redirected and (blocked := self._blocked(page.url)):
-            return blocked, False
         if self._status >= 500 or self._status == 429:  # no model could help
             message = f"The first page answered HTTP {self._status}. Try again later."
             return Report(status="failed", stop_reason="error", message=message), False
@@ -181,7 +179,8 @@ class _Row:
     async def _open(self, page: Page) -> bool:
         if self._address is None:
             return False
-        response = await open_address(page, self._address, chosen=self._job.names_its_site)
+        async with keeping_to_the_list(page, self._address):
+            response = await open_address(page, self._address, chosen=self._job.names_its_site)
         self._status = response.status if response else 0
         return bool(response and response.request.redirected_from)
 

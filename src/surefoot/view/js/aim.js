@@ -270,7 +270,13 @@ function onClickEvent(event) {
     const hit = node.isConnected ? null : hitAt({ x, y });
     const twin = hit && lineage(hit).find((at) => ownHash(at) === trap?.own);
     if (twin && !hearsPresses(twin)) trap.verdict = "swallowed";
+    else if (twin && awaitsAClick(twin)) trap.verdict = "slipped";
   }
+}
+
+/** @param {Element} element */
+function awaitsAClick(element) {
+  return /\bclick\b/.test(listenersOf(element).types) || element.matches("a[href], form button");
 }
 
 /** Whether a press or a release alone may have done something, so that it is not safe to repeat.
