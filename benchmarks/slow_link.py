@@ -10,6 +10,7 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import psutil
 from playwright.async_api import async_playwright
 
 from surefoot.browser.launch import find_browser
@@ -35,8 +36,11 @@ async def running_chromium(*switches: str) -> AsyncIterator[str]:
                     await asyncio.sleep(0.02)
             yield found[0].strip()
         finally:
-            with suppress(ProcessLookupError):
-                process.terminate()
+            with suppress(psutil.NoSuchProcess):  # a package may start it through a shell script
+                starter = psutil.Process(process.pid)
+                for each in [*starter.children(), starter]:
+                    with suppress(psutil.NoSuchProcess):
+                        each.terminate()
             await process.wait()
 
 

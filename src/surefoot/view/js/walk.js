@@ -23,8 +23,8 @@
  * @property {"hover" | "draggable"} [trait]
  */
 
-const WHOLE_PAGE_TOKENS = 3000; // these three as in budget.py
-const WINDOW_TOKENS = 1700;
+const WINDOW_TOKENS = 1200; // the notation, and what else is on screen, fill the rest of a window
+const WHOLE_PAGE_TOKENS = 3000; // these two as in budget.py
 const TOKEN = /[A-Za-z]{1,9}|\d{1,3}|[^\p{L}\p{N}\s]{1,2}|[\p{L}\p{N}]/gu;
 const MAX_DEPTH = 800;
 const BAND = 256; // paints are indexed by bands of this height
@@ -228,7 +228,7 @@ class Walk {
     if (this.count && this.tokens >= WINDOW_TOKENS && rect.height) this.foresee(rect, region);
     // A pop-up comes late in the document, when the page behind it has used the tokens up.
     const popUp = floats && (this.veils.length > 0 || !!this.modal);
-    const ahead = this.tokens < this.limit ? Infinity : this.height * (popUp ? 2 : 0.5);
+    const ahead = this.tokens < this.limit ? Infinity : this.height * (popUp ? 2 : 0.1);
     const behind = -this.height / 2;
     if (!rect.height || (distance > behind && distance < ahead)) return false;
     if (this.onScreen.has(element)) return false;
