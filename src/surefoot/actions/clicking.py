@@ -54,8 +54,7 @@ async def hover(ctx: ActionContext, target: Element) -> str:
 
 @action()
 async def check(ctx: ActionContext, target: Element, checked: bool = True) -> str:
-    await pointer.confirm(ctx, target)
-    state = await target.document.call("toggleState", target.node)
+    state = await pointer.confirm(ctx, target, "toggleState")
     word = "checked" if checked else "unchecked"
     if state is None:
         raise ActionError("it is no checkbox, radio or switch; click it instead")

@@ -33,8 +33,7 @@ _MAX_SLIDER_KEYS = 500
 @action(name="type")
 async def type_into(ctx: ActionContext, target: Element, text: str, submit: bool = False) -> str:
     """Replaces the text; ISO in a type=date or time field. submit presses Enter."""
-    await pointer.confirm(ctx, target)
-    field = await target.document.call("fieldKind", target.node)
+    field = await pointer.confirm(ctx, target, "fieldKind")
     if field["disabled"]:
         raise ActionError("it is disabled")
     if field["kind"] == "select":

@@ -52,13 +52,17 @@ def problem_with(answer: dict[str, Any]) -> ActionError:
     return kind(_PROBLEMS[answer["problem"]])
 
 
-async def confirm(context: ActionContext, target: Element) -> None:
-    """Check that the element is still what was seen; if it was replaced, follow its twin."""
-    disturbed = context.viewer.disturbed
-    answer = await target.document.call("confirmTarget", target.node, target.identity, disturbed)
+async def confirm(context: ActionContext, target: Element, question: str = "") -> Any:
+    """Check that the element is still what was seen; if it was replaced, follow its twin.
+
+    `question` is a function of the observer, asked about the element in the same round trip.
+    """
+    seen = (target.node, target.identity, context.viewer.disturbed)
+    answer = await target.document.call("confirmAndAsk", *seen, question)
     if "problem" in answer:
         raise problem_with(answer)
     target.node = answer["node"]
+    return answer.get("answer")
 
 
 async def aim(

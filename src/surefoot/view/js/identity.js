@@ -219,3 +219,13 @@ function confirmTarget(number, identity, disturbed) {
   if (twins.length === 1) return { node: numberOf(twins[0]) };
   return { problem: !node ? "gone" : same ? "recycled" : "changed" };
 }
+
+/**
+ * @param {number} number @param {Identity} identity @param {boolean} disturbed
+ * @param {string} question a function of an element's number, or nothing
+ */
+function confirmAndAsk(number, identity, disturbed, question) {
+  const found = confirmTarget(number, identity, disturbed);
+  if (!question || !("node" in found)) return found;
+  return { ...found, answer: Reflect.get(globalThis, question)(found.node) };
+}
