@@ -38,12 +38,16 @@ async def test_closing_leaves_the_browser_and_its_tabs_as_they_were(endpoint, we
 
 async def test_a_middle_clicks_tab_is_closed_and_the_owners_new_one_is_not(endpoint, web):
     model = ScriptedModel([{"type": "click", "label": "Open", "button": "middle"}], finish())
+    slow = web.add("/popup", "Popup", delay=1)  # the owner's tab comes first
     async with Browser(CdpOptions(endpoint)) as browser:
         before = open_tabs(endpoint)
-        page = await browser.goto(web.add("/", f"<a href={web.add('/popup', 'Popup')}>Open</a>"))
+        page = await browser.goto(web.add("/", f"<a href={slow}>Open</a>"))
         owner = await page.context.browser.new_browser_cdp_session()
+        task = browser.agent(model=model).start("Follow the link on the page.")
+        while not any(request.path == "/popup" for request in web.requests):
+            await asyncio.sleep(0.01)
         own = await owner.send("Target.createTarget", {"url": web.add("/own", "Mine")})
-        assert (await browser.agent(model=model).execute("Follow the link on the page.")).completed
+        assert (await task).completed and "Mine" not in model.prompts[-1].text
         assert len(open_tabs(endpoint)) == len(before) + 3
     assert open_tabs(endpoint).keys() == {*before, own["targetId"]}
 

@@ -27,6 +27,7 @@ class Activity:
         self.count = 0  # goes up whenever something ends, which may set off something else
         self.own_scripts = 0  # how many the top document has asked for
         self.navigating = False
+        self.tab_url = ""  # of the last new tab that was asked for
         self.load_error = ""
         self.failures = 0
         # Scripts that ran before our hook may hold a `fetch` that it cannot see.
@@ -62,7 +63,8 @@ class Activity:
         self.load_error = cause
         self.failures += 1
 
-    def expect_tab(self) -> None:
+    def expect_tab(self, event: Event) -> None:
+        self.tab_url = event["url"]
         self._new_tabs.append(time.monotonic() + NEW_TAB_S)
 
     def tab_came(self) -> None:
@@ -71,7 +73,7 @@ class Activity:
 
     def on_navigation_requested(self, event: Event) -> None:
         if event["disposition"] in ("newTab", "newWindow"):
-            self.expect_tab()
+            self.expect_tab(event)
         elif event["disposition"] == "currentTab" and event["frameId"] not in self._until:
             self._requested.add(event["frameId"])
             self._await(event["frameId"], _REQUESTED_S)

@@ -54,7 +54,9 @@ class CdpOptions(BrowserProvider):
             try:
                 yield session
             finally:
-                closing = (page.close() for page in session.opened)
+                # A middle click leaves no opener, so only its task knows the tab.
+                taken = (tab.page for tab in Tab.attached(session.context) if tab.opened_by_task)
+                closing = (page.close() for page in {*session.opened, *taken})
                 with suppress(TimeoutError):
                     await asyncio.wait_for(
                         asyncio.gather(*closing, return_exceptions=True), LEAVING_S
@@ -63,12 +65,9 @@ class CdpOptions(BrowserProvider):
 
 async def _is_ours(page: Page, session: Session) -> bool:
     """Whether a new tab was opened by a task or by a tab of ours, and not by the owner."""
-    if opener := await page.opener():
-        return opener in session.opened or bool((await Tab.of(opener)).holders)
-    # A middle click leaves no opener. Its task takes the tab as soon as that is attached.
-    tab = await Tab.of(page)
-    await tab.title()
-    return bool(tab.holders)
+    if not (opener := await page.opener()):
+        return False
+    return opener in session.opened or bool((await Tab.of(opener)).holders)
 
 
 def check_connect_options(owner: str, options: Mapping[str, Any]) -> dict[str, Any]:

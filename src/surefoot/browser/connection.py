@@ -43,7 +43,7 @@ class Connection:
             "Page.navigatedWithinDocument": activity.on_same_document,
             "Page.frameStoppedLoading": activity.on_stopped,
             "Page.frameDetached": lambda event: activity.on_arrived(event["frameId"]),
-            "Page.windowOpen": lambda _: activity.expect_tab(),
+            "Page.windowOpen": activity.expect_tab,
             "Page.javascriptDialogClosed": lambda _: tab.on_dialog_closed(),
             "Page.fileChooserOpened": lambda _: activity.expect("chooser"),
             "Network.requestWillBeSent": activity.on_request,

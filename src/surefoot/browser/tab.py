@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from playwright.async_api import CDPSession, Dialog, Frame, Page, Request, Response
+from playwright.async_api import BrowserContext, CDPSession, Dialog, Frame, Page, Request, Response
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import TimeoutError as PlaywrightTimeout
 
@@ -58,6 +58,7 @@ class Tab:
         self.activity = Activity(target_id, self.wake)
         self.dialog: Dialog | None = None
         self.round_trip_s = 0.0
+        self.opened_by_task = False
         # Each run that holds the tab says why to stop waiting: a sibling's dialog can block it too.
         self.holders: list[Callable[[], Exception | None]] = []
         self._crashed = False
@@ -94,6 +95,12 @@ class Tab:
         except PlaywrightError:
             raise BrowserError("The tab or its browser has closed or crashed.") from None
         return tab
+
+    @staticmethod
+    def attached(context: BrowserContext) -> list[Tab]:
+        shared = vars(context).get("_surefoot")
+        ended = [t for t in (shared.tabs.values() if shared else ()) if t.done()]
+        return [t.result() for t in ended if not (t.cancelled() or t.exception())]
 
     @staticmethod
     async def _attach(page: Page, shared: _Shared) -> Tab:

@@ -226,6 +226,8 @@ class Tabs:
             opener = next((tab for tab in self._recent if tab.activity.expects_tab), None)
         if opener is None or not page.url:  # a tab that only began a download never gets one
             return
+        if source is None and not await _followed_a_link(page, opener.activity.tab_url):
+            return  # a person or another program opened it at the same moment
         self._opened += 1
         if self._opened > 10 * MAX_TABS or len(self.all) >= MAX_TABS:
             self._fault = BrowserError(f"The page opens popups without end (over {MAX_TABS} tabs).")
@@ -237,6 +239,7 @@ class Tabs:
         self._listen(page, "dialog", lambda dialog: early.append(dialog))
         try:
             tab = await Tab.of(page)
+            tab.opened_by_task = True
             self._openers[tab] = opener
             self.switch_to(tab)
             if early:
@@ -254,3 +257,16 @@ class Tabs:
         self._work.add(task)
         task.add_done_callback(self._work.discard)
         task.add_done_callback(lambda _: work.close())
+
+
+async def _followed_a_link(page: Page, url: str) -> bool:
+    """The headless shell calls every first address typed, and begins a link's tab with none."""
+    session = await page.context.new_cdp_session(page)
+    try:
+        entries = (await session.send("Page.getNavigationHistory"))["entries"]
+    finally:
+        await session.detach()
+    return all(
+        entry["transitionType"] in ("link", "form_submit") or entry["userTypedURL"] in ("", url)
+        for entry in entries[:1]
+    )
