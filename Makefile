@@ -10,7 +10,7 @@ demo: browser
 	$(BIN)/python examples/demo.py
 
 test: $(VENV)/.dev browser
-	$(BIN)/pytest -n 3 -rfEs
+	$(BIN)/pytest -n 2 -rfEs
 
 test-slow: $(VENV)/.dev browser
 	$(BIN)/pytest -m slow

@@ -3,7 +3,7 @@ import json
 import os
 import re
 import sys
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import psutil
 from mcp import Client, StdioServerParameters
@@ -136,9 +136,9 @@ async def test_calls_take_turns_and_a_lost_browser_is_replaced(web):
         typed = await asyncio.gather(*(call("type", label="Code", text=t * 30) for t in "ab"))
         assert [re.search('value="(.*?)"', view)[1] for view in typed] == ["a" * 30, "b" * 30]
         for process in set(psutil.Process().children(recursive=True)) - before:
-            if "--remote-debugging-pipe" in process.cmdline() and "--type" not in str(
-                process.cmdline()
-            ):
-                process.kill()
+            with suppress(psutil.NoSuchProcess):  # a renderer ends with its browser
+                words = " ".join(process.cmdline())
+                if "--remote-debugging-pipe" in words and "--type" not in words:
+                    process.kill()
         assert "new, blank tab" in await call("look", fails=True)
         assert "Title: Form" in await call("navigate", url=web.origin)
