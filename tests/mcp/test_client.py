@@ -10,7 +10,8 @@ import pytest
 from chat_server import serve
 
 from surefoot import Agent, Browser, UsageError
-from surefoot.actions.mcp_config import check_servers, read_servers
+from surefoot.actions.mcp_config import check_servers
+from surefoot.cli.flags import ModelFlags
 from surefoot.testing import ScriptedModel, finish
 
 SCRIPT = str(Path(__file__).with_name("notes_server.py"))
@@ -125,7 +126,7 @@ def test_the_file_of_another_program_is_read(tmp_path, encoding):
     }
     file = tmp_path / "mcp.json"
     file.write_text(json.dumps({"mcpServers": servers, "theme": 1}, ensure_ascii=False), encoding)
-    [server] = check_servers(read_servers(file))
+    [server] = check_servers(ModelFlags(mcp=file).options()["mcp_servers"])
     assert (server.name, server.exclude) == ("blåbær", ["crash"])
 
 
@@ -133,7 +134,7 @@ def test_the_file_of_another_program_is_read(tmp_path, encoding):
 def test_a_bad_file_is_named(tmp_path, content):
     (tmp_path / "mcp.json").write_text(content)
     with pytest.raises(UsageError, match=r"mcp\.json"):
-        read_servers(tmp_path / "mcp.json")
+        ModelFlags(mcp=tmp_path / "mcp.json").options()
 
 
 def test_run_takes_the_file(tmp_path, monkeypatch):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib.util
-import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -68,16 +67,8 @@ def _checked(given: Mapping[str, Any], number: int) -> ServerConfig:
     return server
 
 
-def read_servers(path: Path) -> list[dict[str, Any]]:
+def servers_in(content: Any, path: Path) -> list[dict[str, Any]]:
     """The servers of a file like {"mcpServers": {"notes": {"command": "..."}}}."""
-    try:
-        content = json.loads(path.read_bytes())
-    except OSError as error:
-        raise UsageError(
-            f"Cannot read the MCP servers in {path}: {error.strerror}. Correct the path."
-        ) from None
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"Cannot read the MCP servers in {path} as JSON: {error}.") from None
     named = content.get("mcpServers", content.get("servers")) if type(content) is dict else None
     if not isinstance(named, dict) or not all(isinstance(each, dict) for each in named.values()):
         raise UsageError(

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Option
 
-from surefoot.actions.mcp_config import read_servers
+from surefoot.actions.mcp_config import servers_in
 from surefoot.actions.outcome import ApprovalRequest
 from surefoot.agent.options import AgentOptions, TaskParams
 from surefoot.browser.cdp import CdpOptions
@@ -80,7 +80,7 @@ class ModelFlags:
     ] = None
 
     def options(self) -> AgentOptions:
-        servers = read_servers(self.mcp) if self.mcp else []
+        servers = _read_servers(self.mcp) if self.mcp else []
         return AgentOptions(
             model=self.model, mode=self.mode, vision=self.vision, mcp_servers=servers
         )
@@ -193,15 +193,23 @@ class DebugFlags:
         return TaskParams(debug_dir=self.debug_dir, highlight_cursor=self.highlight_cursor)
 
 
-def read_schema(path: Path) -> dict[str, Any]:
+def _read_json(path: Path, what: str) -> Any:
     try:
-        schema = json.loads(path.read_bytes())
+        return json.loads(path.read_bytes())
     except OSError as error:
         raise UsageError(
-            f"Cannot read the schema {path}: {error.strerror}. Give the path of a JSON file."
+            f"Cannot read {what} {path}: {error.strerror}. Give the path of a JSON file."
         ) from None
     except (ValueError, RecursionError) as error:
-        raise UsageError(f"Cannot read the schema {path} as JSON: {error}.") from None
+        raise UsageError(f"Cannot read {what} {path} as JSON: {error}.") from None
+
+
+def _read_servers(path: Path) -> list[dict[str, Any]]:
+    return servers_in(_read_json(path, "the MCP servers in"), path)
+
+
+def read_schema(path: Path) -> dict[str, Any]:
+    schema = _read_json(path, "the schema")
     if not isinstance(schema, dict):
         raise UsageError(f'{path} must hold a JSON Schema, such as {{"type": "string"}}.')
     return schema

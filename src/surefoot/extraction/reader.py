@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import re
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, TypeVar
@@ -17,7 +16,7 @@ from surefoot.models.chat import ChatModel
 from surefoot.models.output import Misfit, OutputSchema
 from surefoot.models.replies import UnusableReply
 from surefoot.models.schemas import Schema, compact
-from surefoot.view.notation import escape
+from surefoot.view.notation import Notation, escape
 
 AT_ONCE = 6  # requests
 ATTEMPTS = 3
@@ -36,8 +35,6 @@ repeat the headings that this text stands under: take no records from them.
 Copy values exactly. Give every record that is asked for, in order, equal ones too; never \
 shorten a list. Use only what is shown: null, or an empty list, for what is not. Never write out \
 a link's address: write {HOW}, such as link:12, and it is filled in."""
-
-_REF = re.compile(r"((?<!\\)\[\d+ )")  # stays whole, even if a secret is such a number
 
 Answer = dict[str, Any]
 T = TypeVar("T")
@@ -77,9 +74,7 @@ class Reader:
         schema = self._form.for_one_of_many if place else self._form.schema
         divisible = len(part.rows) > FEW_LINES
         check = partial(self._checked, links=links, whole=whole)
-        pieces = _REF.split(part.text)  # a secret may run over several cells or lines
-        pieces[::2] = map(self._redact, pieces[::2])
-        text = "".join(pieces)
+        text = Notation(self._redact).redacted(part.text)
         try:
             answer = await self._ask([*note, text], schema, check, divisible=divisible)
         except UnusableReply:
