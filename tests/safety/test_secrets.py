@@ -175,6 +175,24 @@ async def test_a_screenshot_is_the_same_whatever_the_secret(chromium, web, place
     assert ImageChops.difference(*pictures).getbbox() is None
 
 
+async def test_a_secret_typed_into_a_closed_shadow_root_is_painted_over(chromium, web):
+    field = "<input aria-label=Key style='font: 16px monospace; caret-color: transparent'>"
+    url = web.add(
+        "/",
+        f"""<div id=host spellcheck=false></div><script>
+        root = host.attachShadow({{mode: "closed"}}); root.innerHTML = "{field}"</script>""",
+    )
+    ours, plain = [], []
+    for password in ("Zq7xKv9Wm3pJ", "hT4nB8cR2dLs"):
+        async with await chromium.new_page() as page:
+            await page.goto(url)
+            _, prompts = await attempt(page, TYPE, secrets={"password": password}, vision=True)
+            assert await page.evaluate("root.firstChild.value") == password
+            ours.append(Image.open(io.BytesIO(prompts[-1].images[-1])).convert("RGB"))
+            plain.append(Image.open(io.BytesIO(await page.screenshot())).convert("RGB"))
+    assert ImageChops.difference(*plain).getbbox() and not ImageChops.difference(*ours).getbbox()
+
+
 @pytest.mark.parametrize("place", ["frame", "blank frame of a frame", "sandboxed frame", "page"])
 async def test_a_secret_is_not_typed_into_another_site(raw_page, web, place):
     web.add("/field", FIELD)
