@@ -73,6 +73,22 @@ async def test_words_of_doubt_need_a_finish(vendor, page, web):
     assert (await api.run(page)).output == "It costs 5." and "call `finish`" in api.said()
 
 
+@each_vendor
+async def test_a_failure_worded_like_a_success_is_settled_by_finish(vendor, page, web):
+    words = "I clicked Pay. The page shows a red banner."
+    api = vendor(web, words, finish("The card was declined.", success=False))
+    result = await api.run(page, params={"max_steps": 1})
+    assert reports_success(words) and ending(result) == (True, False, "gave_up")
+
+
+async def test_the_words_count_only_when_the_model_gives_no_verdict(page, web):
+    report = "The total is $24."
+    for second in ("Done.", fault(400)):
+        assert (await OpenAI(web, report, second).run(page)).output == report
+    assert not (await OpenAI(web, report, "I could not pay.").run(page)).completed
+    assert not (await OpenAI(web, "I could not pay.", fault(400)).run(page)).completed
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -45,7 +45,7 @@ async def test_a_form_is_filled_and_sent(vendor, model, visit, web):
         lambda api: [api.navigate(form)],
         lambda api: [api.click(200, 100), api.type("Åse {last}"), api.click(200, 200)],
         lambda api: [function("select", options=["Norway"]), api.click(200, 300)],
-        "The order is sent.",
+        finish("The order is sent."),
         model=model,
     )
     steps = []
@@ -125,7 +125,7 @@ async def test_the_output_must_fit_its_schema_and_pass_verify(vendor, raw_page, 
     params = {"output_schema": Contact, "verify": lambda page, out: out.age > 18 or "Too young."}
     result = await api.run(raw_page, params=params)
     assert result.output == Contact(name="Ann", age=33)
-    assert "does not fit" in api.said(1) and "Too young." in api.said(2)
+    assert "call `finish`" in api.said(1) and "Too young." in api.said(2)
 
 
 @each_vendor

@@ -8,7 +8,7 @@ from collections import Counter
 from surefoot.agent.options import AgentOptions, TaskParams
 from surefoot.errors import Stop
 from surefoot.models.meter import Meter
-from surefoot.planners.base import InvalidReply, Plan, StepReport
+from surefoot.planners.base import InvalidReply, Plan, StepReport, Unconfirmed
 
 MAX_STEPS = 20
 ACTIONS_PER_STEP = 10
@@ -56,6 +56,7 @@ class Limits:
 
     def count_invalid_reply(self, error: InvalidReply) -> None:
         self._invalid_replies += 1
+        self._turns -= isinstance(error, Unconfirmed)
         if self._invalid_replies >= MAX_INVALID_REPLIES:
             raise Stop(
                 "error", f"The model gave {self._invalid_replies} invalid replies in a row: {error}"

@@ -39,6 +39,10 @@ class InvalidReply(Exception):
     """The model's reply was unusable. The planner has noted why, and may be asked again."""
 
 
+class Unconfirmed(InvalidReply):
+    """The model ended in words alone. Asking for its verdict uses up no step."""
+
+
 @dataclass
 class StepReport:
     idx: int

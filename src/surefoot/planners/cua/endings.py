@@ -1,8 +1,8 @@
 """What a reply with words and no call means.
 
 It is every vendor's normal ending, but also how a model refuses, gives up or asks a question, in
-any words and any language. So only what plainly reports success is taken for it. All else counts
-for nothing until the model has said which it is by calling `finish`.
+any words and any language. So the model is asked to say which it is by calling `finish`. The words
+themselves are weighed only if it then gives no verdict.
 """
 
 from __future__ import annotations
@@ -53,6 +53,11 @@ _REPORT = re.compile(
     | [$€£]?[a-z_.@+-]*[\d@][\w.,:@%/+-]*$""",  # a bare value
     re.I | re.X | re.A,
 )
+
+
+def says_only_done(text: str) -> bool:
+    """Such as "Done.", which leaves no room for a failure."""
+    return bool(_ALL_DONE.fullmatch(text))
 
 
 def reports_success(text: str) -> bool:

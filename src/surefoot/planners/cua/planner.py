@@ -13,9 +13,9 @@ from surefoot.actions.by_position import INVALID_CALL
 from surefoot.actions.context import ActionContext
 from surefoot.actions.outcome import Outcome
 from surefoot.browser.document import Document
-from surefoot.errors import ActionError, Stop
+from surefoot.errors import ActionError, ModelError, Stop
 from surefoot.models.prompt import text_of
-from surefoot.planners.base import InvalidReply, Plan, StepReport
+from surefoot.planners.base import InvalidReply, Plan, StepReport, Unconfirmed
 from surefoot.planners.cua import endings, prompt, verbs
 from surefoot.planners.cua.calls import Call, News, Reply, SafetyCheck
 from surefoot.planners.cua.line import ConversationTooLong, Line
@@ -61,7 +61,7 @@ class CuaPlanner:
         self._notes: list[str] = []
         self._told = ""  # the surroundings, as the model last heard of them
         self._taking_notes = False
-        self._doubt = ""  # words that may have been a question, or giving up
+        self._doubt = ""  # last words, which may have been a report, a question or giving up
 
     async def plan(self) -> Plan:
         await self._look()
@@ -73,6 +73,11 @@ class CuaPlanner:
                 raise
             said = self._begin()
             reply = await self._line.ask(self._screen)
+        except ModelError:
+            if not endings.reports_success(self._doubt):
+                raise
+            self._calls = []  # no verdict can be had, so the report stands
+            return Plan(AgentOutput(actions=[self._ending(self._doubt)]), "model")
         self._summary.mark_read()
         text, thinking = reply.text.strip(), reply.thinking.strip()
         self._accept(reply, text)
@@ -210,15 +215,18 @@ class CuaPlanner:
         self._calls = reply.calls
 
     def _ending(self, text: str) -> Action:
-        if self._doubt:
-            return Action(type=FINISH, success=False, message=self._doubt)
         finish = next(each for each in self._vendor.functions if each.name == FINISH)
         wants_output = "output" in finish.parameters["properties"]
-        if not (endings.reports_success(text) or (wants_output and endings.is_data(text))):
+        is_output = wants_output and endings.is_data(text)
+        first, self._doubt = self._doubt, ""
+        if not (first or is_output or endings.says_only_done(text)):
             self._doubt = text
             self._notes.append(endings.ASK_FOR_FINISH)
-            raise InvalidReply(f"It made no call, and said: {self._redact(text)[:400]}")
-        return endings.finish_with(text, wants_output=wants_output)
+            raise Unconfirmed(f"It made no call, and said: {self._redact(text)[:400]}")
+        for words in [first] if is_output else [first, text]:
+            if words and not endings.reports_success(words):
+                return Action(type=FINISH, success=False, message=words)
+        return endings.finish_with(text if is_output else first or text, wants_output=wants_output)
 
     async def _actions(self, calls: list[Call]) -> list[Action]:
         self._doubt = ""
