@@ -95,7 +95,7 @@ def cards(*names, sold_out=""):
 
 async def run_script(*arguments):
     script = export(RecordingFile(FILE).load())
-    Path("flow.py").write_text(script.replace("monotonic() + 30", "monotonic() + 1"), "utf-8")
+    Path("flow.py").write_text(script.replace("float = 30", "float = 1"), "utf-8")
     return await python("flow.py", *arguments)
 
 
@@ -126,3 +126,23 @@ async def test_the_script_checks_dialogs_and_keeps_downloads(stage, web):
     assert (ended.stderr, Path("downloads/a.csv").read_text()) == ("", "x")
     web.add("/app", page.format("Nr 2 nicht gebucht"))
     assert "nicht gebucht" in (await run_script()).stderr
+
+
+FEED = """<div id=feed style="height:1500px"></div><script>
+  let timer, pages = 0;
+  const clock = () => setTimeout(clock, 20); clock();
+  onscroll = () => { clearTimeout(timer); timer = setTimeout(more, 150) };
+  async function more() {
+    await fetch("/more");
+    feed.style.height = `${1500 * (++pages + 1)}px`;
+    if (pages == 2) feed.innerHTML = `<button onclick="say('Post saved')">Keep</button>`;
+  }</script>"""
+
+
+async def test_the_script_waits_for_what_each_scroll_loads(stage, web):
+    web.add("/more")
+    scroll = {"type": "scroll", "direction": "bottom"}
+    await stage.record(FEED, "Keep the post", scroll, scroll, click("Keep"), finish())
+
+    web.add("/more", delay=0.6)
+    assert (await run_script()).stderr == ""

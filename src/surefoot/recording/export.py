@@ -16,7 +16,7 @@ from surefoot.recording.patterns import ANY_FIGURES
 from surefoot.recording.targets import FIELDS
 
 _PARTS = """put like field among one until frame arrives shows
-    enter tick choose upload dialogs submission"""
+    enter tick scroll choose upload dialogs submission"""
 _NO_ARIA_ROLE = ("clickable", "text", "canvas")
 _SIMPLE = {"back": "page.go_back()", "forward": "page.go_forward()", "reload": "page.reload()"}
 _WHEEL = {"down": "0, 600", "up": "0, -600", "right": "600, 0", "left": "-600, 0"}
@@ -105,6 +105,7 @@ def export(recording: Recording, *, as_test: bool = False) -> str:
     names = [name for name in _PARTS.split() if name in needed]
     parts = [inspect.getsource(getattr(script_parts, name)) for name in names]
     parts += [f'SURROUNDINGS = r"""\n{script_parts.SURROUNDINGS}"""\n'] * ("among" in needed)
+    parts += [f'SCROLLING = r"""\n{script_parts.SCROLLING}"""\n'] * ("scroll" in needed)
     return "\n\n".join([head, run, *parts, _TEST if as_test else _MAIN])
 
 
@@ -112,6 +113,7 @@ def _branch(variant: Variant) -> list[str]:
     lines = []
     for number, step in enumerate(variant.steps, 1):
         try:
+            lines += [f"shows(page, {_like(subject.text)})" for subject in step.page_of]
             lines += _step(step, variant.steps[number:])
         except (ActionError, KeyError, TypeError) as error:
             why = error if isinstance(error, ActionError) else "a plain script has no such action"
@@ -200,8 +202,7 @@ def _action(step: Step) -> Iterator[str]:
             yield f"{at}.scroll_into_view_if_needed()"
         case "scroll":
             yield from [f"{at}.hover()"] if at else []
-            yield f"page.mouse.wheel({_WHEEL[given.get('direction', 'down')]})"
-            yield "page.wait_for_timeout(500)  # Playwright does not wait for what a scroll loads"
+            yield f"scroll(page, {_WHEEL[given.get('direction', 'down')]})"
         case "navigate" if PLACEHOLDER.fullmatch(given["url"]):
             yield f"page.goto({_text(given['url'])})"
         case "navigate":

@@ -47,6 +47,13 @@ class Target(_Part):
         return " ".join(words)
 
 
+class Subject(_Part):
+    """A text that says whose page it is."""
+
+    text: str
+    heading: bool = False
+
+
 class Expect(_Part):
     """What showed that a step had worked."""
 
@@ -97,6 +104,7 @@ class Answer(_Part):
 
 class Step(_Part):
     action: str
+    page_of: list[Subject] = []
     target: Target | None = None
     to: Target | None = None
     arguments: dict[str, Any] = {}
@@ -114,6 +122,7 @@ class Step(_Part):
 
 
 class Ending(_Part):
+    page_of: list[Subject] = []
     message: Answer
     output: Answer | None = None
     arguments: dict[str, Any] = {}  # the other fields of `finish`

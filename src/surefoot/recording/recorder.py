@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from surefoot.placeholders import PLACEHOLDER
-from surefoot.recording import endings, evidence, targets
+from surefoot.recording import endings, evidence, subjects, targets
 from surefoot.recording.answers import Reader, Unreadable
 from surefoot.recording.branches import VALUE_FIELDS, sort_variables, texts_in, value_fields
 from surefoot.recording.format import Ending, Expect, Step, Target, Variant
@@ -68,6 +68,7 @@ class Recorder:
             elif entry.after:
                 goes_on = answers or index != last
                 step.expect = self._corrected(step, entry.before, entry.after, goes_on=goes_on)
+        self._add_subjects(ending)
         variant = Variant(steps=self._steps, ending=ending, wait_s=self._patience(old))
         fresh = [(self._steps[index], taken.custom) for index, taken in self._taken()]
         pinned = {*(old.when if old else ()), *self._left_to_the_page()}
@@ -99,6 +100,18 @@ class Recorder:
         return values.names_in(values.template("\n".join(chosen))) - values.names_in(
             "\n".join(uses)
         )
+
+    def _add_subjects(self, ending: Ending | None) -> None:
+        steps, values, known = self._steps, self._values, None
+        done = [(step, entry.before) for step, entry in zip(steps, self._trail)]
+        for index, taken in self._taken():
+            page = taken.before
+            if not (steps[index].optional or page.popup or page.dialog is not None):
+                found = subjects.learn(page, done[:index], steps[index:], values)
+                if (page.url, found) != known:  # once for each page
+                    steps[index].page_of, known = found, (page.url, found)
+        if ending and ending.answers:
+            ending.page_of = subjects.learn(self._last_page, done, [], values)
 
     # Steps
 

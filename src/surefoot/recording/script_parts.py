@@ -11,6 +11,7 @@ from urllib.parse import unquote, urlsplit
 from surefoot.recording.patterns import ANY_FIGURES as FIGURES
 
 SURROUNDINGS = Path(__file__).with_name("surroundings.js").read_text(encoding="utf-8")
+SCROLLING = Path(__file__).with_name("scrolling.js").read_text(encoding="utf-8")
 
 
 def put(text: str, values: dict[str, str]) -> str:
@@ -65,8 +66,8 @@ def one(page: Any, alike: Any, values: dict[str, str], **place: Any) -> Any:
     return found[0]
 
 
-def until(page: Any, look: Any, what: str) -> Any:
-    deadline = time.monotonic() + 30
+def until(page: Any, look: Any, what: str, seconds: float = 30) -> Any:
+    deadline = time.monotonic() + seconds
     while not (found := look()):
         if time.monotonic() > deadline:
             raise AssertionError(f"Expected {what}")
@@ -114,6 +115,28 @@ def tick(box: Any, checked: bool) -> None:
     if box.get_attribute("type") in ("checkbox", "radio") and box.is_checked() != checked:
         box.dispatch_event("click")
     box.set_checked(checked)
+
+
+def scroll(page: Any, right: int, down: int) -> None:
+    """Turn the wheel, and wait for the timers and requests that this sets off."""
+    asked: list[Any] = []
+
+    def note(request: Any) -> None:
+        asked.append(request)
+
+    def is_loading(request: Any) -> bool:
+        carries_data = request.resource_type in ("fetch", "xhr", "script")
+        return carries_data and not request.failure and request.timing["responseEnd"] < 0
+
+    page.on("request", note)
+    still = page.evaluate_handle(SCROLLING)
+    page.mouse.wheel(right, down)
+    still.evaluate("wait => wait()")
+    page.remove_listener("request", note)
+    if asked:
+        with suppress(AssertionError):  # a stream never ends
+            until(page, lambda: not any(map(is_loading, asked)), "more to load", seconds=10)
+        page.evaluate_handle(SCROLLING).evaluate("wait => wait()")  # until it is drawn
 
 
 def choose(page: Any, dropdown: Any, labels: list[str]) -> None:

@@ -283,10 +283,8 @@ def _add_surroundings(target: Target, seen: Sighting, values: Values) -> None:
     texts = [text for text in seen.telling_texts if text not in controls]
 
     def subject(text: str) -> str:
-        pattern = values.template(text)
-        if values.names_in(pattern):
-            brief = len(words_of(literal_part(pattern))) <= 2 and not SUCCESS.search(pattern)
-            return _loosened(pattern, values) if brief else ""
+        if values.names_in(pattern := values.template(text)):
+            return naming(text, values)
         own = set(words_of(text)) <= set(words_of(label))
         return pattern if values.is_mentioned(text) and not own else ""
 
@@ -297,6 +295,13 @@ def _add_surroundings(target: Target, seen: Sighting, values: Values) -> None:
     target.row = list(filter(None, keys))
     if not target.row and element.section != label:
         target.section = subject(element.section)
+
+
+def naming(text: str, values: Values) -> str:
+    """The pattern of a text that does little more than name a value, as a title does."""
+    pattern = values.template(text)
+    brief = len(words_of(literal_part(pattern))) <= 2 and not SUCCESS.search(pattern)
+    return _loosened(pattern, values) if brief else ""
 
 
 def _with_variables(texts: list[str], values: Values, skip: Collection[str]) -> dict[str, str]:

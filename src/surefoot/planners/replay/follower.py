@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from surefoot.actions.context import ActionContext
 from surefoot.planners.replay.progress import Owed, Progress
-from surefoot.recording import endings, targets
+from surefoot.recording import endings, subjects, targets
 from surefoot.recording.answers import Unreadable
 from surefoot.recording.evidence import Mismatch
 from surefoot.recording.format import Ending, Step, Target
@@ -80,6 +80,9 @@ class Follower:
             return Missing(f'a dialog is open: "{dialog.message}"')
         async for _ in self._tries(patient):
             page = await self.whole_page() if endings.needs_page(ending) else Snapshot("")
+            if other := subjects.absence(ending.page_of, page, self._values):
+                missing = Missing(other)
+                continue
             try:
                 return endings.finish(ending, page, self._values)
             except Unreadable as error:
@@ -112,8 +115,14 @@ class Follower:
 
     async def _aim(self, step: Step) -> Action | Missing:
         fields = dict(step.arguments)
-        if step.submits:
-            await self.whole_page()
+        if step.submits or step.page_of:
+            page = await self.whole_page()
+            if (
+                page.dialog is None
+                and not page.popup
+                and (other := subjects.absence(step.page_of, page, self._values))
+            ):
+                return Missing(other)
         if step.target and step.target.role == "dialog":
             return self._answer(step, step.target)
         for key, target in (("ref", step.target), ("to_ref", step.to)):
@@ -169,4 +178,6 @@ class Follower:
 def _is_plain_entry(step: Step) -> bool:
     alone = step.target is not None and not step.target.among
     sends = step.submits or "submit" in step.arguments
-    return alone and step.action in ("type", "check") and not (sends or step.judgement)
+    return (
+        alone and step.action in ("type", "check") and not (sends or step.judgement or step.page_of)
+    )
