@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from surefoot.browser.posts import Posts
+
 NAVIGATION_S = 30.0  # for a tab's next document to arrive
 FRAME_S = 5.0  # for a frame's
 SCRIPT_S = 4.0
@@ -30,6 +32,8 @@ class Activity:
         self.tab_url = ""  # of the last new tab that was asked for
         self.load_error = ""
         self.failures = 0
+        self.status = 0  # HTTP, of the top document; 0 if it came before we did
+        self.posts = Posts()
         # Scripts that ran before our hook may hold a `fetch` that it cannot see.
         self.unhooked = False
         self._input_at = self._caused_at = 0.0
@@ -101,9 +105,11 @@ class Activity:
         self._requested.discard(frame_id)
         if frame_id == self._main_frame:
             self.navigating = False
+            self.posts.on_page_left()
         self.end(frame_id)
 
     def on_request(self, event: Event) -> None:
+        self.posts.on_request(event, is_page=self._is_page(event))
         if event.get("type") in ("Script", "Stylesheet") and event.get("loaderId"):
             self.own_scripts += event.get("frameId") == self._main_frame
             self._await(event["requestId"], SCRIPT_S)
@@ -118,7 +124,18 @@ class Activity:
             self._caused[key] = endpoint
             self._await(key, SCRIPT_S)
 
+    def on_response(self, event: Event) -> None:
+        status = event["response"]["status"]
+        self.posts.on_response(event["requestId"], status)
+        if self._is_page(event):
+            self.status = status
+
+    def _is_page(self, event: Event) -> bool:
+        return event.get("type") == "Document" and event.get("frameId") == self._main_frame
+
     def on_request_ended(self, event: Event) -> None:
+        if "errorText" in event:
+            self.posts.on_error(event["requestId"], event["errorText"])
         if event["requestId"] in self._caused:
             self._caused_at = time.monotonic()
         if event["requestId"] == self._main_request and "errorText" in event:

@@ -6,6 +6,8 @@ import ipaddress
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 # It follows the WHATWG standard, as Chromium does. urllib disagrees with both about the host of
 # `http://a\@b`, `http://0x7f.1` and names outside ASCII.
@@ -113,10 +115,19 @@ def same_site(first: str, second: str) -> bool:
     if first == second:
         return True
     upper, lower = sorted((first.removeprefix("www."), second.removeprefix("www.")), key=len)
-    if not f".{lower}".endswith(f".{upper}"):
-        return False
+    return f".{lower}".endswith(f".{upper}") and same_owner(first, second)
+
+
+def same_owner(first: str, second: str) -> bool:
+    """Whether two hosts lie under one registered domain, as `app.` and `api.example.com` do."""
+    if first == second:
+        return True
+    owner = _suffixes().privatesuffix(first)
+    return owner is not None and owner == _suffixes().privatesuffix(second)
+
+
+@cache
+def _suffixes() -> Any:
     from publicsuffixlist import PublicSuffixList
 
-    suffixes = PublicSuffixList()
-    owner = suffixes.privatesuffix(first)
-    return owner is not None and owner == suffixes.privatesuffix(second)
+    return PublicSuffixList()

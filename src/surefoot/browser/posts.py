@@ -1,0 +1,93 @@
+"""What a tab has sent to change something, and how the sites answered."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import urlsplit
+
+from surefoot.safety.addresses import same_owner
+
+GATEWAY_ERRORS = (HTTPStatus.BAD_GATEWAY, HTTPStatus.GATEWAY_TIMEOUT)
+
+_KEPT = 200
+_SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+_SUBMITTING = ("Document", "Fetch", "XHR")  # beacons are left out
+_ABANDONED = "net::ERR_ABORTED"  # by the page itself, which may not care for the answer
+_NEVER_LEFT = ("NAME_NOT_RESOLVED", "CONNECTION_REFUSED", "BLOCKED_BY_CLIENT", "DISCONNECTED")
+
+Event = dict[str, Any]
+
+
+@dataclass(eq=False)
+class Post:
+    """A request that is no GET. With neither a status nor an error, it is still under way."""
+
+    url: str
+    is_page: bool  # its answer is the tab's next document
+    redirected: bool = False
+    status: int = 0
+    error: str = ""
+
+    def is_to(self, page_url: str) -> bool:
+        hosts = (urlsplit(url).hostname or "" for url in (self.url, page_url))
+        return self.is_page or same_owner(*hosts)
+
+    @property
+    def has_failed(self) -> bool:
+        return self.status >= HTTPStatus.BAD_REQUEST if self.status else self.error != _ABANDONED
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether the site may have acted on it, although no answer says so."""
+        if self.redirected:  # it was taken, and only the page after it may have failed
+            return self.has_failed
+        if self.status:
+            return self.status in GATEWAY_ERRORS
+        return not any(cause in self.error for cause in _NEVER_LEFT)
+
+    def __str__(self) -> str:
+        return f"HTTP {self.status}" if self.status else self.error or "no answer"
+
+
+def failure(posts: Iterable[Post], page_url: str) -> Post | None:
+    """The last post to the page's own site, if all failed. One alone may be a retry or a log."""
+    own = [post for post in posts if post.is_to(page_url)]
+    return own[-1] if own and all(post.has_failed for post in own) else None
+
+
+class Posts:
+    """The latest of one tab, from the events that the browser sends anyway."""
+
+    def __init__(self) -> None:
+        self._posts: dict[str, Post] = {}  # by request id
+
+    @property
+    def all(self) -> list[Post]:
+        return list(self._posts.values())
+
+    def on_request(self, event: Event, *, is_page: bool) -> None:
+        key, request = event["requestId"], event["request"]
+        if request["method"] not in _SAFE_METHODS and event.get("type") in _SUBMITTING:
+            self._posts[key] = Post(request["url"], is_page)
+            if len(self._posts) > _KEPT:
+                del self._posts[next(iter(self._posts))]
+        elif post := self._posts.get(key):
+            post.redirected = True
+
+    def on_response(self, key: str, status: int) -> None:
+        if post := self._posts.get(key):
+            post.status = status
+            if post.is_page:  # what a form's scripts sent on the side was no submission
+                self._posts = {k: each for k, each in self._posts.items() if each.status}
+
+    def on_error(self, key: str, error: str) -> None:
+        if post := self._posts.get(key):
+            post.error = error
+
+    def on_page_left(self) -> None:
+        """The requests of a document may end with it, and report nothing."""
+        for post in self._posts.values():
+            post.error = post.error or _ABANDONED
