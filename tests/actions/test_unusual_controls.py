@@ -99,3 +99,63 @@ async def test_dragging_what_must_be_held_first(hands_on):
         document.onmousemove = () => clearTimeout(timer)</script>""")
     await hands.do("drag", "Piano", to_ref=hands.ref("Van"))
     assert await hands.log() == [True]
+
+
+async def test_clicks_reach_into_frames_in_perspective(hands_on, web):
+    corner = web.add(
+        "/corner",
+        """<button aria-label=Corner onclick="parent.did(window.name)"
+          style="position:absolute;right:0;bottom:0;width:12px;height:12px;padding:0"></button>""",
+    )
+    hands = await hands_on(f"""
+        <iframe name=own src={corner} style="transform:perspective(400px) rotateY(45deg)"></iframe>
+        <div style="perspective:300px;perspective-origin:0 0;width:400px;zoom:1.2">
+        <iframe name=outer src={corner} style="rotate:x 30deg;padding:20px"></iframe></div>""")
+    for nth in range(2):
+        await hands.do("click", ref=hands.ref("Corner", nth))
+    assert await hands.log() == ["own", "outer"]
+
+
+async def test_custom_elements_that_declare_themselves_through_internals(hands_on):
+    hands = await hands_on("""<label for=wifi>Wi-Fi</label><x-switch id=wifi></x-switch>
+        <div id=host></div><script>
+        customElements.define("x-switch", class extends HTMLElement {
+          static formAssociated = true;
+          #own = Object.assign(this.attachInternals(), { role: "switch", ariaChecked: "false" });
+          connectedCallback() {
+            this.style = "display:inline-block;width:30px;height:16px";
+            if (!this.id) Object.assign(this.#own, { ariaLabel: "Radio", ariaDisabled: "true" });
+            this.onclick = () => this.#own.ariaChecked = this.#own.ariaChecked == "false";
+          }
+        });
+        host.attachShadow({ mode: "closed" }).innerHTML = "<x-switch></x-switch>"</script>""")
+    assert 'switch "Wi-Fi"]' in hands.text and 'switch "Radio" disabled]' in hands.text
+    await hands.do("check", "Wi-Fi")
+    assert 'switch "Wi-Fi" checked]' in await hands.look()
+
+
+async def test_what_a_handler_far_above_looks_for_gets_a_ref(hands_on):
+    hands = await hands_on("""<p class=a>A</p><p data-pick-me=1>B</p><p id=c>C</p><p class=d>D</p>
+        <p class=e>E</p><p id=solid>F</p><p id=svelte>G</p><p id=react>H</p>
+        <p class=row>Row</p><p class=menu>Menu</p><p class=tip>Tip</p><p class=pop>Pop</p><script>
+        document.addEventListener("click", (e) => e.target.closest(".a")?.closest(".row"));
+        document.addEventListener("mousedown", ({ target }) => did(target.dataset.pickMe));
+        document.onclick = (e) => { var t = e.target; t.id == "c" || t.classList.contains("d") };
+        onclick = (e) => { if (!e.target.matches(".e")) return; did("e") };
+        document.body.onclick = (e) => {
+          if (!e.target.closest(".menu")) did("menu closed");
+          e.target.closest(".pop") || did("pop-up closed");
+          if (e.target.closest(".tip")) return;
+          did("tip closed");
+        };
+        solid.$$click = did;
+        svelte[Symbol("events")] = { click: did };
+        react.__reactProps$x = { onDoubleClick: did }</script>""")
+    assert [element.name for element in hands.view.elements] == list("ABCDEFGH")
+
+
+async def test_a_button_that_its_press_replaces_was_not_clicked(hands_on):
+    hands = await hands_on("""<p onmousedown="innerHTML += ''"
+        onclick="event.target != this && did(1)"><button>Pick</button></p>""")
+    assert "no click was made" in (await hands.attempt("click", "Pick")).message
+    assert await hands.log() == []

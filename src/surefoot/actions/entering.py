@@ -9,6 +9,7 @@ from typing import Any
 from surefoot.actions import keyboard, pointer
 from surefoot.actions.choosing import select
 from surefoot.actions.context import ActionContext
+from surefoot.actions.keyboard import letters
 from surefoot.actions.registry import action
 from surefoot.browser.document import Document, DocumentGone
 from surefoot.browser.tab import DialogOpened, TabClosed
@@ -28,6 +29,7 @@ _COPYING = re.compile(
     r"(?=.*(Control|Meta))(.*\+)?(key)?(c|x|Insert)(\+|$)|(?=.*Shift).*Delete", re.I
 )
 _MAX_SLIDER_KEYS = 500
+_CATCH_UP_S = 2.0
 
 
 @action(name="type")
@@ -78,15 +80,30 @@ async def replace_text(
     ctx: ActionContext, document: Document, node: int | None, value: str, secret: bool
 ) -> str:
     """Type over the text of the focused field, and report what it holds if that differs."""
-    field = await document.call("beginTyping", node)
+    field = await document.call("beginTyping", node, True)
     if field is None:
         raise ActionError("no text field took the focus")
+    try:
+        typed = await _type_over(ctx, document, field, value, secret)
+        return await _read_back(ctx, document, typed, field)
+    finally:
+        with suppress(DocumentGone):
+            document.post("endTyping")  # also if a dialog or a cancellation came between
+
+
+async def _type_over(
+    ctx: ActionContext, document: Document, field: dict[str, Any], value: str, secret: bool
+) -> str:
     value = value.replace("\r\n", "\n")
     if not field["multiline"]:
         value = re.sub(r"[\r\n]+", " ", value.rstrip("\r\n"))
     if not field["selected"]:
         await keyboard.select_all(ctx.tab, field["mac"])
-    if not value or (field["before"].strip() and not field["selected"]):
+    if not value and field["watched"]:
+        await keyboard.erase(document, {"text": field["before"], "caret": None})
+    elif (not value and (field["before"] or field["proxy"])) or (
+        field["before"].strip() and not field["selected"]
+    ):
         await keyboard.press(ctx.tab, "Backspace")
     spills = 0 < field["room"] < len(value) <= 32
     if field["unheard"] and value and not spills:
@@ -95,39 +112,72 @@ async def replace_text(
         # No script listens for keys or input there, so none can tell this from typing.
         await ctx.tab.input(ctx.tab.key_event({"text": value}, "insertText"))
     else:
-        await keyboard.type_text(document, value, careful=spills, secret=secret)
-    return await _read_back(ctx, document, value, field)
+        over = field["before"] if field["watched"] else None
+        await keyboard.type_text(document, value, careful=spills, secret=secret, over=over)
+    return value
 
 
 async def _read_back(ctx: ActionContext, document: Document, typed: str, field: Any) -> str:
     with suppress(DocumentGone, DialogOpened, TabClosed):
-        now = await document.call("readBack")
-        if now is None or field["proxy"] or now["text"].split() == typed.split():
+        now = await document.call("readBack", 0)
+        if now and _fault(typed, field, now):  # the page may yet catch up
+            now = await document.call("readBack", _CATCH_UP_S * 1000, patience=_CATCH_UP_S)
+        if now is None:
             return ""
-        if not now["focused"]:
+        fault = _fault(typed, field, now)
+        if not fault and (
+            now["text"] is None or field["proxy"] or now["text"].split() == typed.split()
+        ):
+            return ""
+        if not fault and not now["focused"]:
             return "the page moved the focus on while typing"
-        held = ctx.viewer.notation.quoted(now["text"])
-        if now["text"] == field["before"] and _letters(now["text"]) != _letters(typed):
-            still = "" if now["secret"] else f", and holds {held}"
-            raise ActionError(f"the field refused the text{still}")
+        held = ctx.viewer.notation.quoted(now["text"] or "")
         note = "the field changed the text" if now["secret"] else f"the field now holds {held}"
-        if field.get("selected") and _lost_some(typed, now["text"]):
+        if fault:
             # So that nothing submits the wrong value before somebody has looked at it.
-            raise ActionError(f"not all of the text was kept; {note}")
+            raise ActionError(fault if now["secret"] or now["text"] is None else f"{fault}; {note}")
         return note
     return ""
 
 
+def _fault(typed: str, field: dict[str, Any], now: dict[str, Any]) -> str:
+    held = now["text"]
+    if now["strayed"]:
+        return "the focus left the field before all was typed"
+    # A field may hand its text on, and be emptied or removed.
+    if held is None or field["proxy"] or not (now["focused"] or letters(held)):
+        return ""
+    if _became_tags(typed, held, now["around"]):
+        return ""
+    if held == field["before"] and letters(held) != letters(typed):
+        return "the field refused the text"
+    if field.get("selected"):
+        lost = _lost_some(typed, held)
+    else:  # an editor turns "1. " into a list, and draws only a part of a long text
+        short = 0 < len(letters(held)) < len(letters(typed)) <= keyboard.LONG_TEXT
+        lost = short and letters(typed).startswith(letters(held))
+    return "not all of the text was kept" if lost else ""
+
+
 def _lost_some(typed: str, held: str) -> bool:
     """A mask may add to a text and move its punctuation, but 1,50 is not 150."""
-    rest = iter(_letters(held))
-    return not all(letter in rest for letter in _letters(typed)) or bool(
-        held.isdigit() and re.fullmatch(r"-\d+|-?\d*[.,]\d+", typed.strip())
-    )
+    typed = typed.strip()
+    if re.fullmatch(r"-\d[\d.,]*", typed) and not re.search(r"[-\u2212(]", held):
+        return True
+    number = re.fullmatch(r"-?[\d.,]*[.,](\d\d?)|-?\d*[.,]\d+", typed)
+    if number and (
+        held.isdigit() or (number[1] and not re.search(rf"\D{number[1]}0*(?!\d)", held))
+    ):
+        return True
+    return not keyboard.keeps_letters(typed, held)
 
 
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text)).casefold()
+def _became_tags(typed: str, held: str, around: str) -> bool:
+    """At a comma or a space, a box of tags moves what was typed out of its field."""
+    moved = typed.removesuffix(held)
+    tags = re.findall(r"[^,;\s]+", moved)
+    ended = typed.endswith(held) and re.search(r"[,;\s]$", moved)
+    return bool(ended and tags) and all(tag.casefold() in around.casefold() for tag in tags)
 
 
 async def _slide(ctx: ActionContext, target: Element, value: str) -> str:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import asyncio
 import re
 from collections.abc import Awaitable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from playwright.async_api import Error as PlaywrightError
 
-from surefoot.browser.document import Document
-from surefoot.browser.tab import DialogOpened, Tab
+from surefoot.browser.document import Document, DocumentGone
+from surefoot.browser.tab import DialogOpened, Tab, TabClosed
 from surefoot.errors import ActionError
 
 LONG_TEXT = 200  # beyond this, the text is inserted at once
@@ -91,20 +93,83 @@ async def select_all(tab: Tab, mac: bool) -> None:
 
 
 async def type_text(
-    document: Document, text: str, *, careful: bool = False, secret: bool = False
+    document: Document,
+    text: str,
+    *,
+    careful: bool = False,
+    secret: bool = False,
+    over: str | None = None,
 ) -> None:
-    """Type at the focus. `careful` lets code boxes move the focus on after each key."""
+    """Type at the focus. `careful` lets code boxes move the focus on after each key.
+
+    `over` is the selected text of a field whose scripts listen. How they take the first letter
+    shows whether that text must be erased by hand, and whether each key must wait for a redraw.
+    """
     tab = document.tab
     strokes = _strokes(text)
-    if tab.round_trip_s > _SLOW_LINK_S and not (careful or secret):
-        await tab.input(*(event for stroke in strokes for event in _events(tab, stroke)))
-        return
-    for stroke in strokes:
+    sent, late = 0, False
+    while sent < len(strokes):
+        watched = late or over is not None
+        if tab.round_trip_s > _SLOW_LINK_S and not (careful or secret or watched):
+            await tab.input(*(event for stroke in strokes[sent:] for event in _events(tab, stroke)))
+            return
         if tab.dialog:
             raise DialogOpened
-        if (careful or secret) and not await document.call("beforeKey", careful, secret):
+        if not document.alive or (
+            (careful or secret) and not await document.call("beforeKey", careful, secret)
+        ):
             raise ActionError("the focus left the field before all was typed")
-        await tab.input(*_events(tab, stroke))
+        stroke, sent = strokes[sent], sent + 1
+        sending = tab.input(*_events(tab, stroke))
+        if not watched:
+            await sending
+            continue
+        field = await _after(document, sending)
+        late = late or field["late"]
+        if over is not None and letters(stroke):
+            if _outlived(over, stroke, field["text"]) and await erase(document, field):
+                sent = 0
+            over = None
+
+
+async def _after(document: Document, key: Awaitable[None]) -> dict[str, Any]:
+    """The field once it has taken a key. The question travels with the key, so it costs no time."""
+
+    async def ask() -> dict[str, Any]:
+        with suppress(DocumentGone, DialogOpened, TabClosed):
+            return dict(await document.call("afterKey"))
+        return {"late": False, "text": None, "caret": None}
+
+    return dict((await asyncio.gather(key, ask()))[1])
+
+
+def letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text)).casefold()
+
+
+def keeps_letters(text: str, held: str) -> bool:
+    rest = iter(letters(held))
+    return all(letter in rest for letter in letters(text))
+
+
+def _outlived(old: str, stroke: str, held: str | None) -> bool:
+    """Whether a mask has ignored the selection, and not just a key of a kind that it refuses."""
+    old = letters(old).lstrip("0")
+    if not old or not held or letters(held).lstrip("0") == letters(stroke):
+        return False
+    if letters(held).lstrip("0") == old:
+        return any(letter.isdigit() == letters(stroke)[0].isdigit() for letter in old)
+    return keeps_letters(old, held) and not keeps_letters(old, stroke)
+
+
+async def erase(document: Document, field: dict[str, Any]) -> bool:
+    """Backspace for as long as it does something; in an empty field it would remove a tag."""
+    start = field["text"]
+    for _ in range(min(2 * len(start), LONG_TEXT)):
+        before, field = field, await _after(document, press(document.tab, "Backspace"))
+        if not field["text"] or all(field[key] == before[key] for key in ("text", "caret")):
+            break
+    return bool(field["text"] != start)
 
 
 def _strokes(text: str) -> list[str]:

@@ -181,18 +181,11 @@ function asFraction(point) {
   return window === top ? point : { x: point.x / innerWidth, y: point.y / innerHeight };
 }
 
-/** Maps shares of a frame's content to this document's pixels, through any transforms. @param {Element} frame */
-function frameMatrix(frame) {
-  let linear = new DOMMatrix();
-  for (const at of lineage(frame)) {
-    const { transform, rotate, scale } = getComputedStyle(at);
-    const [scaleX = 1, scaleY = scaleX] = scale === "none" ? [] : scale.split(" ").map(Number);
-    const { a, b, c, d } = new DOMMatrix()
-      .rotate(parseFloat(rotate) || 0)
-      .scale(scaleX, scaleY)
-      .multiply(new DOMMatrix(transform));
-    linear = new DOMMatrix([a, b, c, d, 0, 0]).multiply(linear);
-  }
+/** The browser gives a pointer event's place in its target, through every kind of transform.
+ * @param {Element} frame @param {Point} point @returns {Point} as shares of the frame's size */
+function intoFrame(frame, { x, y }) {
+  const probe = new PointerEvent("surefoot:where?", { clientX: x, clientY: y });
+  frame.dispatchEvent(probe);
   const style = getComputedStyle(frame);
   const [top, right, bottom, left] = [
     style.paddingTop,
@@ -200,26 +193,27 @@ function frameMatrix(frame) {
     style.paddingBottom,
     style.paddingLeft,
   ].map(parseFloat);
-  const {
-    offsetWidth,
-    offsetHeight,
-    clientLeft,
-    clientTop,
-    clientWidth,
-    clientHeight,
-    currentCSSZoom,
-  } = /** @type {HTMLElement} */ (frame);
-  const centre = centreOf(rectOf(frame));
-  return new DOMMatrix()
-    .translate(centre.x, centre.y)
-    .multiply(linear.scale(currentCSSZoom))
-    .translate(clientLeft + left - offsetWidth / 2, clientTop + top - offsetHeight / 2)
-    .scale(clientWidth - left - right, clientHeight - top - bottom);
+  const zoom = frame.currentCSSZoom;
+  return {
+    x: (probe.offsetX / zoom - left) / (frame.clientWidth - left - right),
+    y: (probe.offsetY / zoom - top) / (frame.clientHeight - top - bottom),
+  };
 }
 
-/** @param {Element} frame @param {Point} point @returns {Point} as shares of the frame's size */
-function intoFrame(frame, point) {
-  const { x, y } = frameMatrix(frame).inverse().transformPoint(point);
+/** The inverse of intoFrame, by Newton's method. @param {Element} frame @param {Point} inner */
+function fromFrame(frame, inner) {
+  let { x, y } = centreOf(rectOf(frame));
+  for (let round = 0; round < 12; round++) {
+    const [at, right, down] = [
+      { x, y },
+      { x: x + 1, y },
+      { x, y: y + 1 },
+    ].map((point) => intoFrame(frame, point));
+    const slope = [right.x - at.x, right.y - at.y, down.x - at.x, down.y - at.y];
+    const step = new DOMMatrix([...slope, at.x, at.y]).inverse().transformPoint(inner);
+    [x, y] = [x + step.x, y + step.y];
+    if (!(Math.hypot(step.x, step.y) > 0.1)) break;
+  }
   return { x, y };
 }
 
@@ -228,8 +222,8 @@ function intoFrame(frame, point) {
 function outOfFrame(number, inner, press) {
   const frame = /** @type {Element | undefined} */ (nodeOf(number));
   if (!frame) return { problem: "gone" };
-  const { x, y } = frameMatrix(frame).transformPoint(inner);
-  const hit = hitAt({ x, y });
+  const { x, y } = fromFrame(frame, inner);
+  const hit = isFinite(x + y) ? hitAt({ x, y }) : null;
   if (hit !== frame) return { problem: "covered", blocker: describeBlocker(hit), modal: true };
   // The browser routes input by its last drawn frame, so a click meant for the child can land here.
   trap = press ? { node: null, point: { x, y }, own: 0, verdict: "", clicked: false } : null;
@@ -276,13 +270,18 @@ function onClickEvent(event) {
 
 /** @param {Element} element */
 function awaitsAClick(element) {
-  return /\bclick\b/.test(listenersOf(element).types) || element.matches("a[href], form button");
+  const nearest = lineage(element)
+    .map((at) => listenersOf(at).types)
+    .find((types) => CLICK_EVENT.test(types));
+  return /\bclick\b/.test(nearest ?? "") || element.matches("a[href], form button");
 }
 
 /** Whether a press or a release alone may have done something, so that it is not safe to repeat.
  * @param {Element} element */
 function hearsPresses(element) {
-  return [...lineage(element), document].some((at) => PRESS_EVENT.test(askPage(at, "listeners")));
+  return [...lineage(element), document].some((at) =>
+    PRESS_EVENT.test(askPage(at, "listeners").split(/[\n\0]/, 1)[0]),
+  );
 }
 
 /** @returns {string} pressed, swallowed, slipped, or nothing if no press arrived here */

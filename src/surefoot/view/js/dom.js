@@ -193,7 +193,26 @@ function tidy(text) {
 
 /** @param {Element} element @param {string} name */
 function attribute(element, name) {
-  return element.getAttribute(name) ?? "";
+  return element.getAttribute(name) ?? internalsOf(element)?.get(name.replace("-", "")) ?? "";
+}
+
+/** @type {{tags: Set<string>, known: Map<Element, Map<string, string>>} | null} until the page next runs */
+let internals = null;
+
+/** The role and ARIA states that a custom element has given itself. @param {Element} element */
+function internalsOf(element) {
+  if (!internals) {
+    const tags = askPage(window, "internals").match(/\S+/g);
+    internals = { tags: new Set(tags), known: new Map() };
+    queueMicrotask(() => (internals = null));
+  }
+  const { tags, known } = internals;
+  if (!tags.size || !tags.has(element.localName)) return undefined;
+  if (!known.has(element)) {
+    const pairs = [...askPage(element, "internals").matchAll(/^(role|aria\w+) (.*)/gm)];
+    known.set(element, new Map(pairs.map(([, name, value]) => [name.toLowerCase(), value])));
+  }
+  return known.get(element);
 }
 
 /** @param {Element} element @param {string} name An attribute that lists ids. */
@@ -217,7 +236,9 @@ function matchesSafely(element, selector) {
 function askPage(target, kind, detail) {
   pageAnswer = "";
   // Making an event costs as much as sending it, and a walk asks about most elements.
-  const again = kind === "listeners" && listenerQuestion;
+  // The window needs a new one, for it would be given the path that the event took last.
+  const again = kind === "listeners" && target !== window && listenerQuestion;
+  if (!again) addEventListener(`surefoot:${kind}`, onPageAnswer);
   target.dispatchEvent(again || new CustomEvent(`surefoot:${kind}?`, { composed: true, detail }));
   return pageAnswer;
 }

@@ -2,9 +2,6 @@
 
 const SET_DIRECTLY = /^(date|time|datetime-local|month|week|color|range)$/;
 
-/** @type {Element | null} the field that is being typed into */
-let typingIn = null;
-
 /** @param {number} number */
 function elementNumbered(number) {
   const node = nodeOf(number);
@@ -27,7 +24,7 @@ function controlOf(number, fits) {
 function textIn(element) {
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)
     return element.value;
-  return element.getAttribute("aria-valuenow") ?? /** @type {HTMLElement} */ (element).innerText;
+  return attribute(element, "aria-valuenow") || /** @type {HTMLElement} */ (element).innerText;
 }
 
 /** @param {number} number How a value gets into it. */
@@ -75,15 +72,6 @@ function isCombobox(element) {
   return roleOf(element) === "combobox" && attribute(element, "aria-expanded") !== "true";
 }
 
-/** @param {boolean} careful @param {boolean} secret @returns {Promise<boolean>} whether a field of this document would get the key */
-async function beforeKey(careful, secret) {
-  if (careful) await settle(200);
-  const focus = focusedElement();
-  if (!focus || !isEditable(focus) || !document.hasFocus()) return false;
-  if (secret) oncePassword.add(focus);
-  return true;
-}
-
 function isInSecret() {
   const focus = focusedElement();
   return !!focus && isPasswordLike(focus);
@@ -113,67 +101,6 @@ function viewportSize() {
   return [innerWidth, innerHeight];
 }
 
-/** Select the text of the field that a click on the target has focused. @param {number | null} number */
-async function beginTyping(number) {
-  await settle(300); // input masks place the caret a moment after the focus
-  const node = number === null ? null : nodeOf(number);
-  const target = node && elementOf(node);
-  let focus = focusedElement();
-  // A part of a drawn date field takes digits without being editable.
-  if (focus && focus === target && roleOf(focus) === "spinbutton" && !isEditable(focus)) {
-    typingIn = focus;
-    return {
-      before: textIn(focus),
-      unheard: false,
-      selected: true,
-      proxy: false,
-      multiline: true,
-      room: -1,
-    };
-  }
-  const related =
-    focus && (!target || lineage(focus).includes(target) || lineage(target).includes(focus));
-  // Focus may move to a field that has just appeared, but never to another one that was there.
-  const fresh = focus && isEditable(focus) && !numbers.has(focus);
-  if (target && !(related && isEditable(/** @type {Element} */ (focus))) && !fresh) {
-    const field = /** @type {HTMLElement | null} */ (controlOf(numberOf(target), isEditable));
-    field?.focus();
-    focus = field && focusedElement() === field ? field : null;
-  }
-  if (!focus || !isEditable(focus)) return null;
-  typingIn = focus;
-  const native = focus instanceof HTMLInputElement || focus instanceof HTMLTextAreaElement;
-  // Code editors and terminals read keys through a field that shows nothing.
-  const unseen =
-    !focus.checkVisibility({ opacityProperty: true }) ||
-    !measures(intersect(rectOf(focus), viewport()), 3);
-  const boxedIn =
-    focus instanceof HTMLTextAreaElement && !rectOf(focus.parentElement ?? focus).height;
-  const proxy =
-    native && (boxedIn || (unseen && (focus !== target || focus instanceof HTMLTextAreaElement)));
-  if (native) /** @type {HTMLInputElement} */ (focus).select();
-  const plain = native && !proxy && focus.getRootNode() === document;
-  return {
-    unheard: plain && !focus.matches("[type=number]") && askPage(focus, "typing") === "unheard",
-    before: textIn(focus),
-    selected: native && !proxy,
-    proxy,
-    multiline: !(focus instanceof HTMLInputElement),
-    room: /** @type {HTMLInputElement} */ (focus).maxLength ?? -1,
-    mac: isMac(),
-  };
-}
-
-async function readBack() {
-  if (runsScripts()) await nextTask();
-  if (!typingIn?.isConnected) return null;
-  return {
-    text: textIn(typingIn),
-    secret: isPasswordLike(typingIn),
-    focused: focusedElement() === typingIn,
-  };
-}
-
 /** @param {Element} element */
 function announceChange(element) {
   noteInput();
@@ -196,7 +123,7 @@ function setValue(number, value, secret) {
   if (secret) oncePassword.add(input);
   input.focus();
   input.value = value;
-  typingIn = input;
+  typing = new Typing(input, false);
   announceChange(input);
   return true;
 }

@@ -72,7 +72,15 @@ function labelText(walk, labels, except) {
 /** @param {Element} element @returns {HTMLLabelElement[]} */
 function labelsOf(element) {
   const { labels } = /** @type {HTMLInputElement} */ (element);
-  return labels ? [...labels] : [];
+  if (labels) return [...labels];
+  if (!internalsOf(element)) return [];
+  // A custom element keeps its labels to itself.
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const named = root.querySelectorAll(`label[for="${CSS.escape(element.id)}"]`);
+  const all = /** @type {HTMLLabelElement[]} */ ([
+    ...new Set([...named, element.closest("label")]),
+  ]);
+  return all.filter((label) => label?.control === element);
 }
 
 /** @param {Walk} walk @param {Element} element */
@@ -104,7 +112,10 @@ function namesOf(walk, box, content) {
   // The inner control of a web component is often named on its host.
   const root = element.getRootNode();
   const host = root instanceof ShadowRoot ? root.host : null;
-  const hosted = host ? unseenName(attribute(host, "aria-label") || attribute(host, "label")) : "";
+  const hosted = host
+    ? unseenName(attribute(host, "aria-label") || attribute(host, "label")) ||
+      labelText(walk, labelsOf(host), host)
+    : "";
   let names;
   if (element instanceof HTMLInputElement && box.role === "button") {
     const fallback = { submit: "Submit", reset: "Reset" }[element.type];

@@ -23,10 +23,9 @@ const FIELD = /^(textbox|searchbox|combobox|listbox|slider|spinbutton|file)$/;
 const TOGGLE = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 const CLICK_EVENT = /\b(click|dblclick|contextmenu|mousedown|mouseup|pointerdown|pointerup)\b/;
 const ACTION_ATTRIBUTES =
-  "[data-action],[data-toggle],[data-bs-toggle],[data-href],[hx-get],[hx-post],[aria-haspopup],[aria-expanded]";
+  "[data-action],[data-toggle],[data-bs-toggle],[data-href],[hx-get],[hx-post],[phx-click],[on\\:click],[jsaction*=click],[aria-haspopup],[aria-expanded]";
 // These listen on behalf of what is in them, or to keep the focus.
 const PANEL = /^(toolbar|region|main|navigation|dialog|tabpanel|tablist|menu|menubar|separator)$/;
-const NO_LISTENERS = { types: "", delegated: /** @type {string[]} */ ([]) };
 
 /** @param {Element} element @param {CSSStyleDeclaration} [style] */
 function roleOf(element, style) {
@@ -84,16 +83,6 @@ function liesOverItsLook(element, role) {
     attribute(element, "autocomplete") === "one-time-code" ||
     (room > 0 && room <= 8 && getComputedStyle(element).position === "absolute")
   );
-}
-
-/** @param {EventTarget} target */
-function listenersOf(target) {
-  const answer = askPage(target, "listeners");
-  if (!answer) return NO_LISTENERS;
-  const [types, ...selectors] = answer.split("\n");
-  // A framework's root listens to everything, which says nothing about it.
-  if (types.split(" ").length > 25) return NO_LISTENERS;
-  return { types, delegated: selectors.filter(Boolean) };
 }
 
 /**

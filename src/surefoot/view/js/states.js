@@ -44,8 +44,8 @@ function checkedState(element) {
   if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) {
     return element.indeterminate ? "mixed" : element.checked;
   }
-  const state = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
-  if (state !== null) return state === "mixed" ? state : state === "true";
+  const state = attribute(element, "aria-checked") || attribute(element, "aria-pressed");
+  if (state) return state === "mixed" ? state : state === "true";
   const role = roleOf(element);
   if (
     !TOGGLE.test(role) &&
@@ -117,8 +117,7 @@ function statesOf(walk, box) {
   if (element instanceof HTMLInputElement && element.list && !secret)
     states.options = [...element.list.options].map((option) => unseenName(option.value));
   const checked = checkedState(element);
-  if (checked)
-    states[checked === "mixed" ? "mixed" : element.ariaPressed ? "pressed" : "checked"] = true;
+  if (checked) states[checked === "mixed" ? "mixed" : is("pressed") ? "pressed" : "checked"] = true;
   const details = element.localName === "summary" && element.parentElement;
   const expanded = details
     ? String(details.hasAttribute("open"))

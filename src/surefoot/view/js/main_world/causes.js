@@ -7,15 +7,16 @@
   if (page[KEY]) return;
 
   const SHORT_TIMER = 1500;
+  const BRIEF_TIMER = 60; // a redraw that is put off; a search waits longer for the next key
   const FRAME = 200;
   const FIRST_REQUEST = 4000; // patience with a request that no input caused
   const INPUT_REQUEST = 10000;
   const REPEATING = 900; // the same work, again and again for this long, is a clock or a poll
 
   /** @typedef {{root: number, byInput: boolean, idle: boolean}} Cause */
-  /** @typedef {{cause: Cause, until: number, request: boolean, key: string, news?: boolean, due?: number}} Work */
+  /** @typedef {{cause: Cause, until: number, request: boolean, key: string, news?: boolean, due?: number, brief?: boolean}} Work */
 
-  const { apply } = Reflect;
+  const { apply, ownKeys } = Reflect;
   const now = performance.now.bind(performance);
   const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
   const { composedPath } = Event.prototype;
@@ -30,6 +31,7 @@
   /** @type {Cause | null} */
   let running = null;
   let lastInput = -Infinity;
+  let lastBrief = -Infinity; // when the last input came that put work off to a later task or frame
   /** @type {Record<string, boolean>} */
   const endpoints = Object.create(null);
   let newsAt = 0; // when a request to an endpoint not used before last began or ended
@@ -124,6 +126,8 @@
       const key = delay + apply(sourceOf, callback, []).slice(0, 200);
       const work = begin(key, patienceFor(delay), delay < 50);
       work.due = now() + delay;
+      work.brief = !repeats && delay <= BRIEF_TIMER && work.cause.byInput;
+      if (work.brief && work.cause.root > lastBrief) lastBrief = work.cause.root;
       /** @this {unknown} @param {unknown[]} args */
       function fire(...args) {
         const idle = work.cause.idle || !patienceFor(delay) || (repeats && now() > work.until);
@@ -228,7 +232,8 @@
 
   // Frameworks spread a render over tasks that they post to themselves.
   wrap(page.MessagePort?.prototype, "postMessage", (call) => {
-    begin("", 8);
+    const { cause } = begin("", 8);
+    if (cause.byInput && cause.root > lastBrief) lastBrief = cause.root;
     return call();
   });
 
@@ -248,6 +253,16 @@
     reply("work", state);
   }
 
+  /** Whether input since a time has put work off briefly. @param {any} event */
+  function onBriefQuestion({ detail: since }) {
+    let state = lastBrief >= since ? "done" : "";
+    for (let i = 0; i < pending.length; i++) {
+      const { brief, until, cause } = pending[i];
+      if (brief && until > now() && cause.root >= since) state = "busy";
+    }
+    reply("brief", state);
+  }
+
   /** How soon the next timer fires, however long it was set for. */
   function onDueQuestion() {
     let due = Infinity;
@@ -255,20 +270,46 @@
     reply("due", due > now() ? due - now() : 1);
   }
 
-  /** @type {((target: EventTarget) => Record<string, unknown[]>) | undefined} */
+  /** @type {((target: EventTarget) => Record<string, any[]>) | undefined} */
   let listenersOf;
-  /** @param {Event} event */
+  const PRESSES = "click dblclick contextmenu mousedown mouseup pointerdown drop".split(" ");
+
+  /** React, Solid and Svelte listen at the root, and keep each handler on its element. @param {any} target */
+  function keptHandlers(target) {
+    let names = "";
+    const keys = /** @type {any[]} */ (target === page ? [] : ownKeys(target));
+    for (let i = 0; i < keys.length; i++) {
+      const key = keys[i];
+      if (key.description === "events" || key.startsWith?.("__reactProps$")) {
+        for (const name in target[key])
+          if (typeof target[key][name] === "function") names += `${name} `;
+      } else if (typeof key === "string" && /^(\$\$|__)[a-z]+$/.test(key) && target[key]) {
+        names += `${key} `;
+      }
+    }
+    return names;
+  }
+
+  /** Its types, jQuery's selectors a line each, and after each NUL a handler's source. @param {Event} event */
   function onListenerQuestion(event) {
     if (!listenersOf) return;
     const target = apply(composedPath, event, [])[0];
     const listeners = listenersOf(target);
-    let answer = "";
+    let answer = keptHandlers(target);
     for (const type in listeners) if (typeof listeners[type] === "object") answer += `${type} `;
     // Inside a closed root, this corrects the answer that the window gave about the host.
     if (!answer && event.currentTarget === page) return;
-    const delegated = page.jQuery?._data?.(target, "events")?.click ?? [];
-    for (let i = 0; i < delegated.length; i++) answer += `\n${delegated[i].selector ?? ""}`;
-    reply("listeners", answer);
+    const delegated = page.jQuery?._data?.(target, "events");
+    let sources = "";
+    for (let i = 0; i < PRESSES.length; i++) {
+      const named = delegated?.[PRESSES[i]] ?? [];
+      const own = listeners[PRESSES[i]] ?? [];
+      for (let j = 0; j < named.length; j++) answer += `\n${named[j].selector ?? ""}`;
+      for (let j = 0; j < own.length && j < 50; j++)
+        if (typeof own[j].listener === "function" && own[j].listener !== onInput)
+          sources += `\0${apply(sourceOf, own[j].listener, [])}`;
+    }
+    reply("listeners", answer + sources);
   }
 
   /** Whether any script would hear of text typed into the target. @param {Event} event */
@@ -277,13 +318,38 @@
     const path = apply(composedPath, event, []);
     const types = ["keydown", "keypress", "keyup", "beforeinput", "textInput", "input"];
     for (let i = 0; i < path.length; i++) {
-      const all = /** @type {Record<string, any[]>} */ (listenersOf(path[i]));
+      const all = listenersOf(path[i]);
       for (let j = 0; j < types.length; j++) {
         const found = all[types[j]] ?? [];
         for (let k = 0; k < found.length; k++) if (found[k].listener !== onInput) return;
       }
     }
     reply("typing", "unheard");
+  }
+
+  const internals = new WeakMap();
+  const [internalsOf, noteInternals] = [
+    internals.get.bind(internals),
+    internals.set.bind(internals),
+  ];
+  /** @type {Record<string, boolean>} */
+  const tagsWithInternals = Object.create(null);
+  wrap(page.HTMLElement?.prototype, "attachInternals", (call, _, element) => {
+    noteInternals(element, call());
+    tagsWithInternals[element.localName] = true;
+    return internalsOf(element);
+  });
+
+  /** Of the window, the tags that have internals; of an element, what they say. @param {Event} event */
+  function onInternalsQuestion(event) {
+    const target = apply(composedPath, event, [])[0];
+    const own = internalsOf(target);
+    let answer = "";
+    if (target === page) for (const tag in tagsWithInternals) answer += `${tag} `;
+    for (const name in own)
+      if (name[0] === "a" || name === "role")
+        if (typeof own[name] === "string") answer += `${name} ${own[name]}\n`;
+    reply("internals", answer);
   }
 
   /** @param {Event} event */
@@ -295,10 +361,15 @@
   }
 
   /** @param {EventTarget} root */
-  const answerIn = (root) => apply(listen, root, ["surefoot:listeners?", onListenerQuestion, true]);
+  function answerIn(root) {
+    apply(listen, root, ["surefoot:listeners?", onListenerQuestion, true]);
+    apply(listen, root, ["surefoot:internals?", onInternalsQuestion, true]);
+  }
+
   function attach() {
     answerIn(page);
     apply(listen, page, ["surefoot:work?", onWorkQuestion]);
+    apply(listen, page, ["surefoot:brief?", onBriefQuestion]);
     apply(listen, page, ["surefoot:due?", onDueQuestion]);
     apply(listen, page, ["surefoot:typing?", onTypingQuestion, true]);
     const inputs =

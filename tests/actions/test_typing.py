@@ -1,0 +1,87 @@
+"""Typing into fields whose scripts redraw them, mask them or move the focus."""
+
+import pytest
+
+
+async def values(hands):
+    return await hands.page.evaluate("[...document.querySelectorAll('input')].map((i) => i.value)")
+
+
+async def test_keys_wait_for_a_field_that_redraws_late(hands_on):
+    hands = await hands_on("""<input aria-label=Frame value=old><input aria-label=Server value=old>
+        <input aria-label=Stale><script>const [frame, server, stale] = document.body.children;
+        const control = (field, later, state = "old") => field.oninput = () => {
+          const typed = field.value;
+          field.value = state;
+          did(typed);
+          later(() => field.value = state = typed);
+        };
+        control(frame, (draw) => requestAnimationFrame(draw));
+        control(server, (draw) => fetch("/").then(draw));
+        stale.oninput = () => setTimeout((typed) => stale.value = typed, 5, stale.value);
+        </script>""")
+    for name in ("Frame", "Server", "Stale"):
+        await hands.do("type", name, text="Harbour")
+    assert await values(hands) == ["Harbour"] * 3
+    assert await hands.log() == ["Harbour"[:length] for length in range(1, 8)] * 2
+
+
+async def test_a_search_that_waits_for_a_pause_gets_the_text_without_one(hands_on):
+    hands = await hands_on("""<input aria-label=Search
+        oninput="clearTimeout(window.t); t = setTimeout(() => did(value), 400)">""")
+    await hands.do("type", "Search", text="kettle")
+    assert await hands.log() == ["kettle"]
+
+
+async def test_a_mask_that_ignores_the_selection_is_erased(hands_on):
+    hands = await hands_on(r"""<input aria-label=Phone id=phone value="(555) 12_">
+        <input aria-label=Sum value=12.50 onkeydown="setSelectionRange(9, 9)"
+          oninput="value = (value.replace(/\D/g, '') / 100).toFixed(2)">
+        <input aria-label=Count value=123 onkeypress="return /\d/.test(event.key)">
+        <script>let digits = "55512";
+        phone.onkeydown = ({ key }) => {
+          digits = key == "Backspace" ? digits.slice(0, -1) : digits + key.replace(/\D/g, "");
+          let at = 0;
+          phone.value = "(___) ___".replace(/_/g, () => digits[at++] ?? "_");
+          return false;
+        }</script>""")
+    await hands.do("type", "Phone", text="(987) 654")
+    await hands.do("type", "Sum", text="9.99")
+    assert "refused" in (await hands.attempt("type", "Count", text="abc")).message
+    assert await values(hands) == ["(987) 654", "9.99", "123"]
+    await hands.do("type", "Phone", text="")
+    assert (await values(hands))[0] == "(___) ___"
+
+
+@pytest.mark.parametrize("thief", ["erase.focus()", "offer.showModal()", "this.remove()"])
+async def test_keys_go_nowhere_else_when_the_focus_is_taken(hands_on, thief):
+    hands = await hands_on(f"""<input aria-label=Note oninput="if (value.length == 2) {thief}">
+        <button id=erase onclick="did('erased')">Erase</button>
+        <dialog id=offer><input aria-label=Mail></dialog>
+        <script>onkeydown = (event) => did(event.key)</script>""")
+    outcome = await hands.attempt("type", "Note", text="ab c", submit=True)
+    assert not outcome.success and "the focus left" in outcome.message
+    await hands.do("press", keys="x")
+    assert await hands.log() == ["a", "b", "x"]
+
+
+async def test_a_text_may_go_on_in_the_next_box_a_larger_box_or_tags(hands_on):
+    hands = await hands_on("""<p><input aria-label=Phone maxlength=3 value=111
+          oninput="value.length == 3 && nextSibling.focus()"><input maxlength=3 value=222></p>
+        <p><input aria-label=Tags onkeydown="if (event.key == ',') {
+          this.before(value); value = ''; return false }"></p>
+        <p><input aria-label=Search oninput="large.value = value; value = ''; sheet.showModal()">
+        <dialog id=sheet><input id=large></dialog>""")
+    await hands.do("type", "Phone", text="555987")
+    await hands.do("type", "Tags", text="red,blue")
+    await hands.do("type", "Search", text="tea")
+    assert await values(hands) == ["555", "987", "blue", "", "tea"]
+
+
+async def test_a_lost_point_sign_or_ending_fails(hands_on):
+    hands = await hands_on(r"""<input aria-label=Sum
+          oninput="value = (+value.replace(/\D/g, '')).toLocaleString('en')">
+        <p contenteditable aria-label=Post onbeforeinput="return innerText.length < 5"></p>""")
+    await hands.do("type", "Sum", text="12345")
+    for name, text in (("Sum", "1234.50"), ("Sum", "-5000"), ("Post", "abcdefgh")):
+        assert "not all of the text" in (await hands.attempt("type", name, text=text)).message
