@@ -51,8 +51,8 @@ class _Surveyor:
         self._question = question
         self._frames = 0
 
-    async def ask(self, document: Document, depth: int, backdrop: Any = None) -> Survey:
-        question = {**self._question, "backdrop": backdrop}
+    async def ask(self, document: Document, depth: int, around: Any = None) -> Survey:
+        question = {**self._question, "around": around}
         if depth and question.get("patience"):
             question["patience"] = min(question["patience"], FRAME_PATIENCE_MS)
         answer = await document.survey(question)
@@ -100,7 +100,7 @@ class _Surveyor:
             with suppress(TimeoutError):
                 async with asyncio.timeout(seconds):
                     if document := await parent.tab.child_document(parent, node):
-                        inner = await self.ask(document, depth, frame["backdrop"])
+                        inner = await self.ask(document, depth, frame["around"])
                         parent.silent_frames.discard(node)
                         return inner
         except DocumentGone:

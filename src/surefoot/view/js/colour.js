@@ -14,7 +14,7 @@ function blankPalette() {
 }
 
 /** Red, green, blue and alpha of a colour in any notation, seen through filters.
- * @param {string} css @param {string} [tint] */
+ * @param {string} css @param {string} [tint] @returns {number[]} */
 function colourOf(css, tint = "") {
   let colour = colours.get(css + tint);
   if (colour) return colour;
@@ -22,10 +22,28 @@ function colourOf(css, tint = "") {
     const [red, green, blue, alpha = 1] = (css.match(/[\d.e-]+/g) ?? []).map(Number);
     colour = [red, green, blue, alpha];
   } else {
-    colour = daub(Object.assign(blankPalette(), { filter: tint || "none" }), css);
+    colour = tint.includes("url(")
+      ? filteredColour(css, tint)
+      : daub(Object.assign(blankPalette(), { filter: tint || "none" }), css);
   }
   colours.set(css + tint, colour);
   return colour;
+}
+
+/** Only a canvas of the document can use its SVG filters. @param {string} css @param {string} tint */
+function filteredColour(css, tint) {
+  const canvas = /** @type {HTMLCanvasElement} */ (
+    document.createElementNS("http://www.w3.org/1999/xhtml", "canvas")
+  );
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  Object.assign(context, { filter: tint, fillStyle: css });
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  try {
+    const [red, green, blue, alpha] = context.getImageData(150, 75, 1, 1).data;
+    return [red, green, blue, alpha / 255];
+  } catch {
+    return colourOf(css); // the filter uses another site's picture
+  }
 }
 
 /** @param {OffscreenCanvasRenderingContext2D} palette @param {string} css */
@@ -45,11 +63,17 @@ function mixed(front, back, mode) {
   return daub(palette, `rgba(${front})`);
 }
 
-/** A gradient from a colour to itself is that colour. @param {string} image @param {string} tint */
+/** The colours of a gradient. @param {string} image @param {string} [tint] */
+function stopsOf(image, tint) {
+  const stops = image.includes("url(") ? [] : image.match(/(rgba?|(ok)?l(ab|ch)|color)\([^)]*\)/g);
+  return (stops ?? []).map((stop) => colourOf(stop, tint));
+}
+
+/** A gradient whose colours cannot be told apart is one colour. @param {string} image @param {string} tint */
 function flatColour(image, tint) {
-  const stops = new Set(image.includes("url(") ? [] : image.match(/rgba?\([^)]*\)/g));
-  const colour = stops.size === 1 ? colourOf([...stops][0], tint) : null;
-  return colour?.[3] === 1 ? colour : null;
+  const stops = stopsOf(image, tint);
+  const flat = stops.every((stop) => stop[3] === 1 && !standsOut(stop, stops[0]));
+  return (flat && stops[0]) || null;
 }
 
 /** @param {number[]} front @param {number[] | null} back */
@@ -62,51 +86,44 @@ function blend(front, back) {
 
 /** @param {number[]} ink @param {number[] | null} backdrop */
 function standsOut(ink, backdrop) {
-  return !backdrop || [0, 1, 2].some((i) => Math.abs(ink[i] - backdrop[i]) * ink[3] > 20);
+  if (!backdrop) return true;
+  const { abs, max } = Math;
+  const gap = max(abs(ink[0] - backdrop[0]), abs(ink[1] - backdrop[1]), abs(ink[2] - backdrop[2]));
+  return gap * ink[3] > 20;
 }
 
 /** The colour of an element's letters, or null if they show whatever it is.
  * @param {Element} element @param {Sight} sight */
 function inkOf(element, { style, opacity, stencil, tint, blending, backdrop }) {
-  const css = element instanceof SVGElement ? style.fill : style.webkitTextFillColor;
+  const drawn = element instanceof SVGElement;
+  // A stroke this thick leaves nothing of the fill.
+  const stroked = parseFloat(style.webkitTextStrokeWidth) >= 4 && style.paintOrder === "normal";
+  const css = drawn
+    ? style.fill
+    : stroked
+      ? style.webkitTextStrokeColor
+      : style.webkitTextFillColor;
   if (css.startsWith("url")) return null;
   let own = css === "none" ? CLEAR : colourOf(css, tint);
   if (own[3] < 1 && stencil === null) return null;
   if (own[3] < 1 && stencil) own = blend(own, stencil) ?? own;
-  const alpha = own[3] * opacity * (element instanceof SVGElement ? +style.fillOpacity : 1);
+  const alpha = own[3] * opacity * (drawn ? +style.fillOpacity : 1);
   const ink = [own[0], own[1], own[2], alpha];
   return blending !== "normal" && backdrop ? mixed(ink, backdrop, blending) : ink;
 }
 
 /** Letters that match their background are still read by a shadow or an outline. @param {Sight} sight */
 function isOutlined({ style, backdrop }) {
-  const shadows = style.textShadow.match(/rgba?\([^)]*\)/g) ?? [];
+  const cast = `${style.textShadow} ${style.filter}`.matchAll(
+    /(\w+\([^()]*\)) (\S+)px (\S+)px ([\d.]+)px/g,
+  );
+  const shadows = [...cast]
+    .filter(([, , x, y, blur]) => Math.hypot(+x, +y) < 20 && +blur < 10)
+    .map(([, css]) => css);
   const stroke = parseFloat(style.webkitTextStrokeWidth) ? [style.webkitTextStrokeColor] : [];
   return [...shadows, ...stroke].some(
     (css) => colourOf(css)[3] > FAINT && standsOut(colourOf(css), backdrop),
   );
-}
-
-/** @param {Element} element @param {Sight} sight @returns {Paint | null} */
-function paintOf(element, sight) {
-  const { style, colour } = sight;
-  if (!sight.visible || sight.display === "contents" || sight.stencil !== false) return null;
-  if (sight.pictured || /^(img|video|canvas|svg|iframe)$/.test(element.localName)) {
-    const flat = sight.pictured && sight.backdrop && style.backgroundSize === "auto";
-    const solid = !!flat && sight.opacity >= 0.98 && style.mixBlendMode === "normal";
-    return { element, sight, colour: solid ? sight.backdrop : null, opaque: solid };
-  }
-  if (element instanceof SVGGeometryElement && style.fill !== "none") {
-    return {
-      element,
-      sight,
-      colour: style.fill.startsWith("url") ? null : colourOf(style.fill),
-      opaque: false,
-    };
-  }
-  if (!colour[3]) return null;
-  const opaque = colour[3] * sight.opacity >= 0.98 && style.mixBlendMode === "normal";
-  return { element, sight, colour, opaque };
 }
 
 /** Whether a ::before or ::after near the element paints a background. @param {Element} element @param {number[]} ink */

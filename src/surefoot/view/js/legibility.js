@@ -1,7 +1,6 @@
 // Whether letters can be read where they stand: under what, on what, and those that CSS adds.
 
-/** @type {WeakMap<Element, boolean>} */
-const solidPictures = new WeakMap();
+const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 const PLAIN = {
   transform: "none",
   translate: "none",
@@ -14,65 +13,107 @@ const PLAIN = {
 
 /** @param {Walk} walk @param {Box} box @param {Rect} rect where its letters are */
 function isReadable(walk, box, rect) {
-  const { element, sight } = box;
-  const { near, lasting } = paintsAt(walk, box, rect);
-  const covered =
-    lasting.some(
-      (paint) => isAbove(paint.sight.layer, sight.layer) && (paint.opaque || isSolidPicture(paint)),
-    ) || isUnderPseudo(walk, box, rect);
-  // A control under an open menu is still a control, and keeps its name.
-  if (covered && !box.enclosed && !element.closest("label")) return false;
+  return !!patchesOn(walk, box, rect, box.order + 1, null);
+}
 
-  const oneLine = rect.bottom - rect.top < 40;
-  const lined = oneLine && rect.top < sight.rect.top + 10 && isHost(walk, element, "firstLine");
-  const ink = inkOf(
-    element,
-    lined ? { ...sight, style: getComputedStyle(element, "::first-line") } : sight,
-  );
+/** Whether any of a text can be read. What is under a patch is cut out of it.
+ * @param {Walk} walk @param {Piece} piece @param {Rect} rect */
+function readPiece(walk, piece, rect) {
+  const { node, parent, order = Infinity } = piece;
+  const patches = patchesOn(walk, parent, rect, order, node);
+  if (patches?.length) {
+    const reach = piece.text === node.data ? EVERYWHERE : parent.sight.region.reach;
+    piece.text = partThatShows(node, reach, patches);
+  }
+  return !!patches && !!piece.text;
+}
+
+/**
+ * What hides parts of some letters, or null if none of them can be read.
+ * @param {Walk} walk @param {Box} box @param {Rect} rect @param {number} order @param {Text | null} node
+ * @returns {Rect[] | null}
+ */
+function patchesOn(walk, box, rect, order, node) {
+  const { element, sight } = box;
+  const near = walk.paints.near(box, rect);
+  const over = near.filter((paint) => isOver(paint, box, order));
+  const under = over.length ? near.filter((paint) => !over.includes(paint)) : near;
+  const patches = [...walk.patches];
+  let clearness = isUnderPseudo(walk, box, rect) ? 0 : 1;
+  const lines = over.length && node ? [...rangeOf(node).getClientRects()] : [rect];
+  const meets = (/** @type {Rect} */ part) =>
+    lines.some((line) => measures(intersect(line, part), Math.min(6, line.right - line.left)));
+  for (const paint of over) {
+    const sheet = meets(paint.rect) && sheetOf(paint, box);
+    if (!sheet) continue;
+    if (sheet.rects.some((part) => encloses(part, rect, 3))) clearness *= 1 - sheet.alpha;
+    else if (sheet.alpha > 1 - FAINT) patches.push(...sheet.rects.filter(meets));
+  }
+  // A control under an open menu is still a control, and keeps its name.
+  if ((clearness < 1 || patches.length) && (box.enclosed || element.closest("label")))
+    [clearness, patches.length] = [1, walk.patches.length];
+  if (clearness <= FAINT) return null;
+
+  const lined = sight.display !== "inline" && isHost(walk, element, "firstLine");
+  if (lined && rect.top < sight.rect.top + 10) {
+    const style = getComputedStyle(element, "::first-line");
+    const first = node ? rangeOf(node).getClientRects()[0] : rect;
+    const legible = contrasts({ ...box, sight: { ...sight, style } }, first, under, clearness);
+    if (encloses(first, rect)) return legible ? patches : null;
+    if (!legible) patches.push(first);
+  }
+  return contrasts(box, rect, under, clearness) ? patches : null;
+}
+
+/** Whether a box's letters differ from what is behind them.
+ * @param {Box} box @param {Rect} rect @param {Paint[]} under @param {number} clearness of what is over them */
+function contrasts(box, rect, under, clearness) {
+  const { element, sight } = box;
+  const ink = inkOf(element, sight);
   if (!ink) return true;
-  const under = near.filter((paint) => !isAbove(paint.sight.layer, sight.layer));
-  const top = under.length
-    ? under.reduce((a, b) => (isAbove(a.sight.layer, b.sight.layer) ? a : b))
-    : null;
-  const ground = top?.opaque && lasting.includes(top) ? top.colour : null;
-  const backdrop = insetColour(sight, rect) ?? ground ?? sight.backdrop;
+  ink[3] *= clearness;
+  const middle = grown(rect, (rect.left - rect.right) / 2, (rect.top - rect.bottom) / 2);
+  const behind = under.filter((paint) => encloses(paint.rect, middle));
+  let top = behind[0];
+  for (const paint of behind) if (!isAbove(top.box.sight.layer, paint.box.sight.layer)) top = paint;
+  const sheet = top?.colour && sheetOf(top, box);
+  const solid = sheet && sheet.alpha >= 0.98 && sheet.rects.some((part) => encloses(part, rect, 3));
+  const backdrop = insetColour(sight, rect) ?? (solid ? top.colour : sight.backdrop);
   if ((ink[3] > FAINT && standsOut(ink, backdrop)) || isOutlined({ ...sight, backdrop }))
     return true;
   if (ink[3] <= FAINT) return false;
+  if (hasPaintedBorder(box, middle, ink)) return true;
   // Its own background, where it has one, hides whatever else is there.
   if (sight.colour[3] >= 0.98) return false;
-  const others = ground ? [] : near.filter((paint) => !paint.element.contains(element));
+  const others = solid ? [] : behind.filter((paint) => !isInside(box, paint.box));
   return others.some((paint) => standsOut(ink, paint.colour)) || hasPaintedPseudo(element, ink);
 }
 
-/** What is painted where a rectangle of a box is.
- * @param {Walk} walk @param {Box} box @param {Rect} rect */
-function paintsAt(walk, { element, sight }, rect) {
-  const middle = centreOf(rect);
-  const spot = { left: middle.x, right: middle.x, top: middle.y, bottom: middle.y };
-  const near = (walk.paints.get(Math.floor(middle.y / BAND)) ?? []).filter(
-    (paint) => encloses(paint.sight.rect, spot) && !isGroundOf(paint, element),
+/** Whether a box, or one just around it, draws a border where its letters are.
+ * @param {Box} box @param {Rect} middle @param {number[]} ink */
+function hasPaintedBorder(box, middle, ink) {
+  return [box, box.parent, box.parent?.parent].some(
+    (at) =>
+      at &&
+      ((at.sight.style.borderImageSource !== "none" && /fill/.test(at.sight.style.borderImage)) ||
+        marksOf(at).some((mark) => encloses(mark.rect, middle) && standsOut(ink, mark.colour))),
   );
-  // What scrolls apart from the text only passes over or under it.
-  const lasting = near.filter(
-    ({ sight: other }) =>
-      other.floats === sight.floats &&
-      other.position !== "sticky" &&
-      other.region.scroller === sight.region.scroller &&
-      encloses(intersect(other.rect, other.region.reach), rect, 3),
-  );
-  return { near, lasting };
 }
 
-/** Under a blank sheet, and not just under a menu that will close. @param {Walk} walk @param {Box} box */
+/** Where blank sheets lie on a box: not menus, which will close. @param {Walk} walk @param {Box} box */
+function blankSheetsOver(walk, box) {
+  return walk.paints.near(box, box.sight.rect).flatMap((paint) => {
+    const { box: painter } = paint;
+    if (!isOver(paint, box, box.order + 1) || painter.element.firstChild || isInside(painter, box))
+      return [];
+    const sheet = !LEAF.test(painter.tag) && sheetOf(paint, box);
+    return sheet && sheet.alpha >= 0.98 ? sheet.rects : [];
+  });
+}
+
+/** @param {Walk} walk @param {Box} box */
 function isBuried(walk, box) {
-  return paintsAt(walk, box, box.sight.rect).lasting.some(
-    ({ element, sight, opaque }) =>
-      opaque &&
-      !element.firstChild &&
-      isAbove(sight.layer, box.sight.layer) &&
-      !box.element.contains(element),
-  );
+  return blankSheetsOver(walk, box).some((sheet) => encloses(sheet, box.sight.rect, 3));
 }
 
 /** A control whose text cannot be seen, and that draws nothing else, cannot be seen at all.
@@ -90,7 +131,7 @@ function draws(item) {
   if ("node" in item) return false;
   const { element, sight, shown, parent, children } = item;
   const { borderTopWidth, boxShadow, stroke, maskImage } = sight.style;
-  const paint = shown && paintOf(element, sight);
+  const paint = shown && paintOf(item);
   return (
     (!!paint && (!paint.colour || `${paint.colour}` !== `${parent?.sight.backdrop}`)) ||
     (shown && (parseFloat(borderTopWidth) > 0 || boxShadow !== "none" || stroke !== "none")) ||
@@ -113,7 +154,7 @@ function pictureText(walk, box) {
     children.some((child) => !("node" in child) || child.rect)
   )
     return "";
-  const titled = tag === "svg" ? element.querySelector(":scope > title")?.textContent : "";
+  const titled = tag === "svg" ? drawingText(element) : "";
   const names = ["alt", "aria-label", "title"].map((name) => attribute(element, name));
   const text = tidy(names.find(Boolean) ?? titled);
   if (text && text.length <= 40 && !box.role && draws(box) && !isBuried(walk, box))
@@ -121,35 +162,47 @@ function pictureText(walk, box) {
   return tag === "img" && measures(sight.rect, 100) ? " (image) " : "";
 }
 
-/** An inner shadow as deep as the box is a background. @param {Sight} sight @param {Rect} rect */
-function insetColour({ style, tint, rect: box }, rect) {
-  const [, css, spread] = /^(rgb\([^)]*\)).* ([\d.]+)px inset$/.exec(style.boxShadow) ?? [];
-  return css && +spread >= rect.bottom - box.top - 4 ? colourOf(css, tint) : null;
+/** A drawing's title, or else the words in the symbols that it uses. @param {Element} svg */
+function drawingText(svg) {
+  const title = svg.querySelector(":scope > title");
+  if (title) return title.textContent;
+  const root = /** @type {Document | ShadowRoot} */ (svg.getRootNode());
+  const symbols = [...svg.querySelectorAll("use")].flatMap(
+    (use) => root.getElementById(use.href.baseVal.slice(1)) ?? [],
+  );
+  const texts = symbols.flatMap((symbol) =>
+    symbol.matches("text") ? symbol : [...symbol.querySelectorAll("text")],
+  );
+  const shown = texts.filter((text) => {
+    const { display, visibility, opacity, fill, fontSize } = getComputedStyle(text);
+    const inked = fill !== "none" && +opacity > FAINT && parseFloat(fontSize) > 0;
+    return inked && display !== "none" && visibility === "visible";
+  });
+  return shown.map((text) => text.textContent).join(" ");
 }
 
-/** @param {Paint} paint */
-function isSolidPicture({ element, sight }) {
-  if (!(element instanceof HTMLImageElement) || !element.complete || !element.naturalWidth)
-    return false;
-  const { objectFit, mixBlendMode } = sight.style;
-  if (sight.opacity < 0.98 || mixBlendMode !== "normal" || !/fill|cover/.test(objectFit))
-    return false;
-  if (!solidPictures.has(element)) {
-    const sample = /** @type {OffscreenCanvasRenderingContext2D} */ (
-      new OffscreenCanvas(16, 16).getContext("2d")
-    );
-    try {
-      sample.drawImage(element, 0, 0, 16, 16);
-      solidPictures.set(
-        element,
-        sample.getImageData(0, 0, 16, 16).data.every((value, i) => i % 4 < 3 || value > 250),
-      );
-    } catch {
-      // Another site's picture cannot be read.
-      solidPictures.set(element, /\.jpe?g\b/i.test(element.currentSrc));
-    }
-  }
-  return solidPictures.get(element);
+/** Whether an option can be read in its open list, which has a ground of its own. @param {HTMLOptionElement} option */
+function isLegibleOption(option) {
+  const { color, fontSize } = getComputedStyle(option);
+  const grounds = [option, option.closest("select") ?? option].map((at) =>
+    colourOf(getComputedStyle(at).backgroundColor),
+  );
+  const [ink, ground] = [colourOf(color), grounds.find((colour) => colour[3] >= 0.98) ?? null];
+  return parseFloat(fontSize) >= LEAST_HEIGHT && ink[3] > FAINT && standsOut(ink, ground);
+}
+
+/** Whether what a field holds can be read in it. @param {Walk} walk @param {Box} box */
+function isLegibleField(walk, box) {
+  const { style, rect } = box.sight;
+  const inPlace = Math.abs(pixels(style.textIndent, rect.width)) < rect.width;
+  const sized = parseFloat(style.fontSize) >= LEAST_HEIGHT && rect.width >= 3;
+  return inPlace && sized && isReadable(walk, box, rect);
+}
+
+/** An inner shadow as deep as the box is a background. @param {Sight} sight @param {Rect} rect */
+function insetColour({ style, tint, rect: box }, rect) {
+  const shadow = /^(rgb\([^)]*\)).* ([\d.]+)px inset$/.exec(style.boxShadow);
+  return shadow && +shadow[2] >= rect.bottom - box.top - 4 ? colourOf(shadow[1], tint) : null;
 }
 
 /** @param {CSSStyleDeclaration} style Whether it is drawn just where and as its box says. */
@@ -195,7 +248,9 @@ function generatedText(walk, box) {
   if (!whole || LEAF.test(element.localName) || element.scrollHeight > sight.rect.height + 8)
     return ["", ""];
   const [marker, before, after] = ["::marker", "::before", "::after"].map((pseudo) => {
+    if (pseudo === "::marker" && sight.display !== "list-item") return "";
     const style = getComputedStyle(element, pseudo);
+    if (!style.content.includes('"')) return "";
     const inPlace = isPlain(style) && style.position === "static" && style.overflow === "visible";
     if (
       !inPlace ||

@@ -5,6 +5,13 @@
 
 const PSEUDO = /::(before|after|marker|first-line)$/;
 const SELECTOR = /(?:[^,([]|\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\])+/g;
+/** @type {[keyof Hosts, string][]} for a sheet from another site, which cannot be read */
+const LIKELY_HOSTS = [
+  ["hover", "li:has(> ul, > div), [class*=dropdown], [class*=submenu]"],
+  ["words", ":not(:has(*))"],
+  ["cover", "*"],
+  ["firstLine", "p"],
+];
 /** @type {WeakMap<CSSStyleSheet, {count: number, hosts: [keyof Hosts, string][]}>} */
 const readSheets = new WeakMap();
 /** @type {WeakMap<Walk, Map<Node, Hosts>>} */
@@ -18,10 +25,6 @@ function isHost(walk, element, kind) {
   let hosts = roots.get(root);
   if (!hosts) roots.set(root, (hosts = hostsIn(/** @type {Document | ShadowRoot} */ (root))));
   return !!hosts[kind] && matchesSafely(element, hosts[kind]);
-}
-
-function hoverSelector() {
-  return hostsIn(document).hover;
 }
 
 /** @param {Document | ShadowRoot} root @returns {Hosts} */
@@ -45,7 +48,7 @@ function hostsOfSheet(sheet) {
   try {
     rules = sheet.cssRules;
   } catch {
-    return []; // a sheet from another site cannot be read
+    return LIKELY_HOSTS;
   }
   let known = readSheets.get(sheet);
   if (known?.count !== rules.length)

@@ -29,28 +29,22 @@
  * @property {number[]} colour of its own background
  * @property {boolean} pictured it has a background image
  * @property {Extent} rect
- *
- * Something painted, which may hide text or be its background.
- * @typedef {{element: Element, sight: Sight, colour: number[] | null, opaque: boolean}} Paint
  */
 
-const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
 const CLEAR = [0, 0, 0, 0];
 const FAINT = 0.08;
-const TINT = /(brightness|contrast|invert|grayscale|sepia|saturate)\([^)]*\)/g;
-
-/** @type {number[] | null} a frame without a background shows its parent's */
-let behindFrame = null;
+const TINT = /(brightness|contrast|invert|grayscale|sepia|saturate|url)\([^)]*\)/g;
 
 /** @returns {Sight} */
 function pageSight() {
   const root = document.scrollingElement ?? document.documentElement;
   const style = getComputedStyle(document.documentElement);
-  const screen = viewport();
+  const { opening, backdrop, opacity, tint } = surround;
+  const screen = opening ? intersect(viewport(), inViewport(opening)) : viewport();
   const body = getComputedStyle(document.body ?? document.documentElement);
   const reach = scrollReach(root, screen, body);
   if (/hidden|clip/.test(style.overflowX + body.overflowX))
-    [reach.left, reach.right] = [0, innerWidth];
+    [reach.left, reach.right] = [screen.left, screen.right];
   const locked = /hidden|clip/.test(
     style.overflowY === "visible" ? body.overflowY : style.overflowY,
   );
@@ -67,14 +61,14 @@ function pageSight() {
     // On a page that does not scroll, what is placed beyond the screen is parked there.
     absolute: locked && !scrollY ? { ...region, reach: screen } : region,
     fixed: { ...region, reach: screen },
-    opacity: 1,
+    opacity,
     layer: [-0.5],
     stack: [],
     stacker: null,
-    backdrop: window === top || dark ? canvas : behindFrame,
+    backdrop: window === top || dark ? canvas : backdrop,
     floats: false,
     stencil: false,
-    tint: "",
+    tint,
     blending: "normal",
     style,
     display: "block",
@@ -82,7 +76,7 @@ function pageSight() {
     visible: true,
     colour: CLEAR,
     pictured: false,
-    rect: { ...screen, width: screen.right, height: screen.bottom },
+    rect: { ...viewport(), width: innerWidth, height: innerHeight },
   };
 }
 
@@ -164,11 +158,10 @@ function sightOf(element, style, display, rect, outer, order, wheeled) {
     !sight.region.scroller &&
     rect.left > Math.max(outer.rect.right, innerWidth) + 2000;
   if (parked && outer.rect.width) return null;
-  const transformed = !inline && style.transform !== "none";
+  if (!rect.width && display === "table-cell") return null; // its column is collapsed
+  const transformed = !inline && isTransformed(style);
   if (transformed && style.backfaceVisibility === "hidden" && facesAway(element)) return null;
-  const { maskImage } = style;
-  if (maskImage.includes("gradient") && !/rgb\(|url\(|, 0\.\d+\)/.test(maskImage)) return null;
-  if (maskImage !== "none" && /^(0(px|%)[^,]*|[^,]* 0(px|%))$/.test(style.maskSize)) return null;
+  if (style.textDecorationThickness !== "auto" && isStruckOut(style)) sight.opacity = 0;
 
   const zIndex = positioned || /flex|grid/.test(outer.display) ? style.zIndex : "auto";
   const ranked = zIndex !== "auto";
@@ -181,7 +174,7 @@ function sightOf(element, style, display, rect, outer, order, wheeled) {
     sight.layer = [...place, -0.5];
   }
 
-  const shape = positioned || style.clipPath !== "none" ? clipShape(element, style, rect) : null;
+  const shape = clipOf(element, style, rect, position);
   if (shape) {
     for (const key of /** @type {const} */ (["region", "absolute", "fixed"])) {
       sight[key] = { ...sight[key], reach: intersect(sight[key].reach, shape) };
@@ -215,73 +208,20 @@ function facesAway(element) {
   return turns.reduce((product, turn) => product * turn) < 0;
 }
 
-/** The box that `clip` or `clip-path` leaves.
- * @param {Element} element @param {CSSStyleDeclaration} style @param {Extent} rect */
-function clipShape(element, { clip, clipPath, position }, rect) {
-  /** @param {string} value @param {number} whole */
-  const length = (value, whole) =>
-    (value.replaceAll("- ", "-").match(/-?[\d.]+%?/g) ?? []).reduce(
-      (sum, term) => sum + parseFloat(term) * (term.endsWith("%") ? whole / 100 : 1),
-      0,
-    );
-  /** @param {number} left @param {number} top @param {number} right @param {number} bottom */
-  const within = (left, top, right, bottom) => ({
-    left: rect.left + left,
-    top: rect.top + top,
-    right: rect.left + right,
-    bottom: rect.top + bottom,
-  });
-  if (clip !== "auto" && /absolute|fixed/.test(position)) {
-    const sides = [0, rect.width, rect.height, 0];
-    const [top, right, bottom, left] = clip
-      .slice(5, -1)
-      .split(", ")
-      .map((side, i) => (side === "auto" ? sides[i] : parseFloat(side)));
-    return within(left, top, right, bottom);
-  }
-  if (clipPath === "none") return null;
-  const [, kind, list = ""] = /^(\w+)\((.*)\)/.exec(clipPath) ?? [];
-  if (kind === "url" || kind === "path") return drawsNoArea(element, kind, list) ? NOWHERE : null;
-  if (/(min|max|clamp)\(/.test(list)) return null;
-  const values = [...(list.split(/ round | at /)[0].match(/calc\([^)]*\)|-?[\d.]+%?/g) ?? [])];
-  if (kind === "inset") {
-    const [top, right = top, bottom = top, left = right] = values;
-    const { width, height } = rect;
-    return within(
-      length(left, width),
-      length(top, height),
-      width - length(right, width),
-      height - length(bottom, height),
-    );
-  }
-  if (kind === "polygon") {
-    const xs = values.filter((_, i) => i % 2 === 0).map((value) => length(value, rect.width));
-    const ys = values.filter((_, i) => i % 2).map((value) => length(value, rect.height));
-    return within(Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys));
-  }
-  const round = kind === "circle" || kind === "ellipse";
-  return round && values.some((value) => length(value, rect.width) < 2) ? NOWHERE : null;
+/** @param {CSSStyleDeclaration} style */
+function isTransformed({ transform, translate, scale, rotate, willChange }) {
+  const moved = transform !== "none" || translate !== "none";
+  return moved || scale !== "none" || rotate !== "none" || willChange.includes("transform");
 }
 
-/** Whether a clip drawn in SVG's terms is empty. @param {Element} element @param {string} kind @param {string} list */
-function drawsNoArea(element, kind, list) {
-  const drawing = /"#?(.*)"/.exec(list)?.[1] ?? "";
-  if (kind === "path") {
-    const [path, palette, { width, height }] = [
-      new Path2D(drawing),
-      blankPalette(),
-      rectOf(element),
-    ];
-    return !SPOTS.some(([x, y]) => palette.isPointInPath(path, x * width, y * height));
-  }
-  const clip = /** @type {Document | ShadowRoot} */ (element.getRootNode()).getElementById(drawing);
-  return (
-    clip instanceof SVGClipPathElement &&
-    clip.checkVisibility() &&
-    [...clip.children].every(
-      (shape) => shape instanceof SVGGraphicsElement && !shape.getBBox().height,
-    )
-  );
+/** By a line as thick as the letters: over them, or behind them in their colour. @param {CSSStyleDeclaration} style */
+function isStruckOut(style) {
+  const { textDecorationLine: line, textDecorationColor: colour } = style;
+  const size = parseFloat(style.fontSize);
+  const raised = pixels(style.textUnderlineOffset, size) < -size / 2 && colour === style.color;
+  const across = line.includes("line-through") || (line.includes("underline") && raised);
+  const thick = pixels(style.textDecorationThickness, size) > size * 0.7;
+  return across && thick && colourOf(colour)[3] > 1 - FAINT;
 }
 
 /**
@@ -332,6 +272,6 @@ function scrollsThePage(element) {
 
 /** @param {number[]} a @param {number[]} b Whether layer `a` is painted over layer `b`. */
 function isAbove(a, b) {
-  const split = a.findIndex((value, i) => value !== b[i]);
-  return split >= 0 && a[split] > (b[split] ?? -Infinity);
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return a[i] > (b[i] ?? -Infinity);
+  return false;
 }

@@ -5,7 +5,7 @@
  * @property {"view" | "all" | "label" | "find" | "count" | "prose"} kind "prose" is all but table rows
  * @property {string} [text] the label, or the text to find
  * @property {number} [patience] milliseconds to let the page settle first
- * @property {number[] | null} [backdrop] the colour behind a frame
+ * @property {Surround | null} [around] for a frame
  */
 
 const START_UP = 8000; // so long, a blank page with scripts is taken for an application that starts
@@ -17,8 +17,8 @@ const NEGATION = /(\bnot|n['’]t|\bnever|\bcannot|\b(failed|unable) to) (be |be
 const pins = new WeakMap();
 
 /** @param {Question} question @returns {Promise<unknown[]>} the answer, then possible hosts of closed roots */
-async function survey({ kind, text = "", patience, backdrop = null }) {
-  behindFrame = backdrop;
+async function survey({ kind, text = "", patience, around }) {
+  surround = around ?? NO_SURROUND;
   const rest = patience ? await settle(patience) : { waited: false, loading: false };
   const count = document.getElementsByTagName("*").length;
   if (count > MAX_ELEMENTS) return [JSON.stringify({ tooLarge: count, limit: MAX_ELEMENTS })];
@@ -294,7 +294,7 @@ function exportRows(walk, rows, kind) {
           Array.isArray(run)
             ? textOfRun(run)
             : "frame" in run
-              ? { frame: numberOf(run.frame.element), backdrop: run.frame.sight.backdrop }
+              ? { frame: numberOf(run.frame.element), around: surroundOf(walk, run.frame) }
               : exportControl(run, row),
         )
         .filter(Boolean),

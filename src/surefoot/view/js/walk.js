@@ -6,10 +6,13 @@
  * @property {string} text
  * @property {Extent | null} rect null for white space
  * @property {Box} parent
+ * @property {number} [order] how many boxes come before it
  * @property {boolean} [legible]
  *
  * @typedef {object} Box an element
  * @property {Element} element
+ * @property {string} tag
+ * @property {number} order
  * @property {Sight} sight
  * @property {Region} region the one that the element itself lies in
  * @property {Box | null} parent
@@ -25,9 +28,8 @@
 
 const WINDOW_TOKENS = 1200; // the notation, and what else is on screen, fill the rest of a window
 const WHOLE_PAGE_TOKENS = 3000; // these two as in budget.py
-const TOKEN = /[A-Za-z]{1,9}|\d{1,3}|[^\p{L}\p{N}\s]{1,2}|[\p{L}\p{N}]/gu;
+const TOKEN = /[A-Za-z]{1,9}|\d{1,3}|[!-/:-@[-`{-~]{1,2}|\S/g;
 const MAX_DEPTH = 800;
-const BAND = 256; // paints are indexed by bands of this height
 const UNRENDERED = /^(head|script|style|template|noscript|defs|title|desc|symbol|datalist)$/;
 const LEAF =
   /^(input|textarea|select|iframe|frame|canvas|video|audio|object|embed|img|progress|meter)$/;
@@ -42,8 +44,7 @@ class TooLong extends Error {}
 class Walk {
   /** @type {Map<Element, Box | null>} */
   boxes = new Map();
-  /** @type {Map<number, Paint[]>} */
-  paints = new Map();
+  paints = new Paints();
   /** @type {Box[]} boxes that lie over the whole viewport */
   veils = [];
   /** @type {Box[]} boxes with children that were too far away to look at */
@@ -70,9 +71,14 @@ class Walk {
     this.count = count;
     this.limit = limit;
     const sight = pageSight();
+    // What can be scrolled does not stay under a patch on its frame.
+    const still = encloses(sight.rect, sight.region.reach);
+    this.patches = still ? surround.patches.map(inViewport) : [];
     /** @type {Box} */
     this.page = {
       element: document.documentElement,
+      tag: "html",
+      order: 0,
       sight,
       region: sight.region,
       parent: null,
@@ -138,7 +144,8 @@ class Walk {
 
   /** @param {Element} element @param {Box} parent @returns {Box | null} without its children */
   open(element, parent) {
-    if (UNRENDERED.test(element.localName) || element === overlay) return null;
+    const tag = element.localName;
+    if (UNRENDERED.test(tag) || element === overlay) return null;
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === "none" || (display !== "contents" && !element.checkVisibility())) return null;
@@ -149,7 +156,8 @@ class Walk {
     if (role === "textbox" && parent.role === "combobox" && !isEditable(element)) role = "";
     const heard = role || parent.enclosed ? NO_LISTENERS : listenersOf(element);
     const wheeled = heard.types.includes("wheel") && !heard.types.includes("paste");
-    const sight = sightOf(element, style, display, rect, parent.sight, this.boxes.size, wheeled);
+    const order = this.boxes.size;
+    const sight = sightOf(element, style, display, rect, parent.sight, order, wheeled);
     if (!sight) return null;
     const { position } = sight;
     const outer = parent.sight;
@@ -163,6 +171,8 @@ class Walk {
     const sized = display === "contents" || measures(area, role === "combobox" ? 1.5 : 3);
     return {
       element,
+      tag,
+      order,
       sight,
       region,
       parent,
@@ -189,12 +199,13 @@ class Walk {
       this.tokens++;
     }
     if (this.tokens > this.limit && !this.near) throw new TooLong();
-    if (box.shown) this.notePaint(box);
+    if (box.shown) this.noteVeil(box);
+    this.paints.note(box);
     const { style, rect, display } = box.sight;
     const block = display !== "inline";
-    if (LEAF.test(element.localName) || (block && style.contentVisibility === "hidden")) return box;
+    if (LEAF.test(box.tag) || (block && style.contentVisibility === "hidden")) return box;
 
-    const folded = element instanceof HTMLDetailsElement && !element.open;
+    const folded = box.tag === "details" && !element.hasAttribute("open");
     // A row or a card is taken whole or not at all.
     const tall =
       this.near &&
@@ -253,20 +264,20 @@ class Walk {
     if (opacity <= FAINT || !visible) return null;
     const rect = rectOf(node);
     const showing = intersect(rect, region.reach);
-    if (!measures(showing, 1.5) || showing.bottom - showing.top < 4) return null;
-    if (parseFloat(style.fontSize) < 4 && !(parent.element instanceof SVGElement)) return null;
+    if (!measures(showing, 1.5) || showing.bottom - showing.top < LEAST_HEIGHT) return null;
+    if (isMinute(node, rect, parent)) return null;
     if (style.getPropertyValue("-webkit-text-security") !== "none") return null;
     // An ellipsis tells a person that a short text goes on, and hovering or opening it shows the rest.
-    const fits = rect.bottom < region.reach.bottom + 8 && rect.right < region.reach.right + 8;
-    const whole = fits || (data.length <= MAX_NAME && hasEllipsis(parent));
-    const text = whole ? data : unclipped(node, region.reach);
+    const whole =
+      encloses(region.reach, rect, 8) || (data.length <= MAX_NAME && hasEllipsis(parent));
+    const text = whole ? data : partThatShows(node, region.reach, []);
     this.tokens += tokensIn(text);
-    return { node, text, rect, parent };
+    return text ? { node, text, rect, parent, order: this.boxes.size } : null;
   }
 
   /** @param {Box} box */
-  notePaint(box) {
-    const { element, sight } = box;
+  noteVeil(box) {
+    const { sight } = box;
     const { rect, style } = sight;
     const whole = this.page.sight.rect;
     if (
@@ -277,23 +288,15 @@ class Walk {
       const solid = style.pointerEvents !== "none" && isAbove(sight.layer, this.page.sight.layer);
       if (lasting && solid) this.veils.push(box);
     }
-    const paint = paintOf(element, sight);
-    if (!paint) return;
-    const last = Math.min(rect.bottom, rect.top + 100 * BAND) / BAND;
-    for (let band = Math.floor(rect.top / BAND); band <= last; band++) {
-      const paints = this.paints.get(band);
-      if (paints) paints.push(paint);
-      else this.paints.set(band, [paint]);
-    }
   }
 
   /** No script can see a closed root, so the protocol is asked about the likely hosts. @param {Box} box */
-  noteHost({ element, sight, children }) {
-    const custom = element.localName.includes("-");
-    if ((!custom && !MAY_HOST.test(element.localName)) || shadowOf(element)) return;
+  noteHost({ element, tag, sight, children }) {
+    const custom = tag.includes("-");
     const suspect = custom || (!children.length && sight.rect.height > 0);
-    const likely = element.localName === "div" || this.boxes.size < 100;
+    const likely = tag === "div" || this.boxes.size < 100;
     if (!suspect && (this.mayHostClosedRoot.length >= 150 || !likely)) return;
+    if ((!custom && !MAY_HOST.test(tag)) || shadowOf(element)) return;
     const look = `${Math.round(sight.rect.height)} ${!custom || element.matches(":defined")}`;
     if (probed.get(element) === look || this.mayHostClosedRoot.length >= 2000) return;
     this.mayHostClosedRoot.push(element);
@@ -318,7 +321,7 @@ class Walk {
   /** Whether a text is neither painted over nor the colour of what is behind it. @param {Piece} piece */
   isLegible(piece) {
     if (this.isVeiled(piece.parent)) return false;
-    return !piece.rect || (piece.legible ??= isReadable(this, piece.parent, piece.rect));
+    return !piece.rect || (piece.legible ??= readPiece(this, piece, piece.rect));
   }
 }
 
@@ -327,32 +330,10 @@ function tokensIn(text) {
   return text.slice(0, 20000).match(TOKEN)?.length ?? 0;
 }
 
-/** The page and a stacking context paint their backgrounds under all that is in them.
- * @param {Paint} paint @param {Element} element */
-function isGroundOf({ element: painted, sight }, element) {
-  const ground =
-    sight.stacker === painted || painted === document.body || !painted.parentNode?.parentNode;
-  return ground && painted.contains(element);
-}
-
 /** @param {Box | null} box @returns {boolean} */
 function hasEllipsis(box) {
   if (!box) return false;
   const { style } = box.sight;
   if (style.textOverflow === "ellipsis" || style.webkitLineClamp !== "none") return true;
   return isInline(box) && hasEllipsis(box.parent);
-}
-
-/** The part of a text that its box does not cut off. @param {Text} node @param {Rect} reach */
-function unclipped(node, reach) {
-  let [low, high] = [0, node.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    ruler.setStart(node, middle);
-    ruler.setEnd(node, node.length);
-    const rest = ruler.getBoundingClientRect();
-    if (rest.top >= reach.bottom - 3 || rest.left >= reach.right - 1) high = middle;
-    else low = middle + 1;
-  }
-  return low < node.length ? `${node.data.slice(0, low).trimEnd()}…` : node.data;
 }
