@@ -44,14 +44,16 @@ class ChatModel:
         Raises `Stop("gave_up")` if the model refuses, `UnusableReply` if it gives no JSON
         object, and `ModelError` if the API fails for good.
         """
+        connection = await self.connect()
+        return await connection.ask(Question(system, parts, schema, name))
+
+    async def connect(self) -> Connection:
+        """Set up the client, if that is still to do. Nothing is sent."""
         async with self._connecting:
             if self._connection is None:
-                self._connection = await self._connect()
-        return await self._connection.ask(Question(system, parts, schema, name))
+                model, connections = await asyncio.to_thread(clients.build, self.choice)
+                from surefoot.models.connection import Connection
 
-    async def _connect(self) -> Connection:
-        model, connections = await asyncio.to_thread(clients.build, self.choice)
-        from surefoot.models.connection import Connection
-
-        await self._opened.enter_async_context(connections)
-        return Connection(model, self.choice, self._meter)
+                await self._opened.enter_async_context(connections)
+                self._connection = Connection(model, self.choice, self._meter)
+            return self._connection

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+import asyncio
 
 from surefoot.actions.context import ActionContext
 from surefoot.actions.registry import Registry
@@ -41,13 +41,17 @@ class DomPlanner:
         )
         self._history = History(redact)
         self._images: list[bytes] = []  # from actions, not yet seen by the model
+        self._schema: Schema = {}
 
-    @cached_property
-    def _schema(self) -> Schema:
-        return step_schema(self._registry)
+    async def _get_ready(self) -> None:
+        await self._chat.connect()
+        self._schema = step_schema(self._registry)
 
     async def plan(self) -> Plan:
-        view = await self._viewer.observe()
+        if self._schema:
+            view = await self._viewer.observe()
+        else:  # while the browser is at work
+            view, _ = await asyncio.gather(self._viewer.observe(), self._get_ready())
         self._history.add_changes(view)
         images = self._images[-_IMAGES_SHOWN:]
         if self._vision and (marked := await screenshot(self._viewer, view)):

@@ -1,6 +1,7 @@
 // Whether letters can be read where they stand: under what, on what, and those that CSS adds.
 
 const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+const NO_COVER = { clearness: 1, patches: [] };
 const PLAIN = {
   transform: "none",
   translate: "none",
@@ -38,20 +39,12 @@ function patchesOn(walk, box, rect, order, node) {
   const near = walk.paints.near(box, rect);
   const over = near.filter((paint) => isOver(paint, box, order));
   const under = over.length ? near.filter((paint) => !over.includes(paint)) : near;
-  const patches = [...walk.patches];
-  let clearness = isUnderPseudo(walk, box, rect) ? 0 : 1;
-  const lines = over.length && node ? [...rangeOf(node).getClientRects()] : [rect];
-  const meets = (/** @type {Rect} */ part) =>
-    lines.some((line) => measures(intersect(line, part), Math.min(6, line.right - line.left)));
-  for (const paint of over) {
-    const sheet = meets(paint.rect) && sheetOf(paint, box);
-    if (!sheet) continue;
-    if (sheet.rects.some((part) => encloses(part, rect, 3))) clearness *= 1 - sheet.alpha;
-    else if (sheet.alpha > 1 - FAINT) patches.push(...sheet.rects.filter(meets));
-  }
   // A control under an open menu is still a control, and keeps its name.
-  if ((clearness < 1 || patches.length) && (box.enclosed || element.closest("label")))
-    [clearness, patches.length] = [1, walk.patches.length];
+  const coverable = !box.enclosed && !isInLabel(box);
+  if (coverable && isUnderPseudo(walk, box, rect)) return null;
+  const cover = coverable && over.length ? coverOf(over, box, rect, node) : NO_COVER;
+  const { clearness } = cover;
+  const patches = walk.patches.concat(cover.patches);
   if (clearness <= FAINT) return null;
 
   const lined = sight.display !== "inline" && isHost(walk, element, "firstLine");
@@ -63,6 +56,29 @@ function patchesOn(walk, box, rect, order, node) {
     if (!legible) patches.push(first);
   }
   return contrasts(box, rect, under, clearness) ? patches : null;
+}
+
+/** How much the paints over some letters let through of them all, and the parts that they hide.
+ * @param {Paint[]} over @param {Box} box @param {Rect} rect @param {Text | null} node */
+function coverOf(over, box, rect, node) {
+  const lines = node ? [...rangeOf(node).getClientRects()] : [rect];
+  const meets = (/** @type {Rect} */ part) =>
+    lines.some((line) => measures(intersect(line, part), Math.min(6, line.right - line.left)));
+  const patches = [];
+  let clearness = 1;
+  for (const paint of over) {
+    const sheet = meets(paint.rect) && sheetOf(paint, box);
+    if (!sheet) continue;
+    if (sheet.rects.some((part) => encloses(part, rect, 3))) clearness *= 1 - sheet.alpha;
+    else if (sheet.alpha > 1 - FAINT) patches.push(...sheet.rects.filter(meets));
+  }
+  return { clearness, patches };
+}
+
+/** @param {Box | null} box */
+function isInLabel(box) {
+  while (box && box.tag !== "label") box = box.parent;
+  return !!box;
 }
 
 /** Whether a box's letters differ from what is behind them.
@@ -240,13 +256,13 @@ function isUnderPseudo(walk, box, rect) {
 }
 
 /** The short text that CSS puts before or after a box's content, where it is plainly legible.
- * @param {Walk} walk @param {Box} box @returns {[string, string]} */
+ * @param {Walk} walk @param {Box} box */
 function generatedText(walk, box) {
   const { element, sight } = box;
-  if (!box.shown || !isHost(walk, element, "words") || walk.isVeiled(box)) return ["", ""];
+  if (!box.shown || !isHost(walk, element, "words") || walk.isVeiled(box)) return null;
   const whole = measures(sight.rect, 6) && encloses(sight.region.reach, sight.rect);
   if (!whole || LEAF.test(element.localName) || element.scrollHeight > sight.rect.height + 8)
-    return ["", ""];
+    return null;
   const [marker, before, after] = ["::marker", "::before", "::after"].map((pseudo) => {
     if (pseudo === "::marker" && sight.display !== "list-item") return "";
     const style = getComputedStyle(element, pseudo);
@@ -275,5 +291,5 @@ function generatedText(walk, box) {
       ? squeeze(text)
       : "";
   });
-  return [marker + before, after];
+  return { before: marker + before, after };
 }

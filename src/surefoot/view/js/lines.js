@@ -13,6 +13,7 @@
 
 const MAX_NAME = 120; // a longer text is a card's content, not a control's name
 const MAX_LINE = 600;
+const PHRASE = /^(span|code|b|i|em|strong|small|time|mark|sub|sup)$/;
 
 class Lines {
   /** @type {Row[]} */
@@ -119,9 +120,9 @@ class Lines {
 
   /** @param {Box} box */
   box(box) {
-    const { element, sight } = box;
+    const { element, sight, tag } = box;
     const role = attribute(element, "role");
-    const tag = element.localName;
+    if (!role && isPhrase(box)) return this.content(box);
     const offered = !this.walk.isVeiled(box);
     if (isFrame(element)) {
       if (!offered || !box.shown || isBuried(this.walk, box)) return;
@@ -173,19 +174,25 @@ class Lines {
     if (!named && offered && box.shown) this.legend(box, pictureText(this.walk, box));
     for (const area of tag === "img" && offered && box.shown ? areasOf(element) : [])
       this.control({ ...box, element: area, role: "link" });
-    if (!named && !this.isSpokenFor(box)) {
-      const [before, after] = generatedText(this.walk, box);
-      this.legend(box, before);
-      for (const child of inReadingOrder(box)) {
-        if ("node" in child) this.piece(child);
-        else this.box(child);
-      }
-      this.legend(box, after);
-    }
+    if (!named && !this.isSpokenFor(box)) this.content(box);
 
-    Object.assign(this, { kind, level, scope, joined });
+    this.kind = kind;
+    this.level = level;
+    this.scope = scope;
+    this.joined = joined;
     if (!inline && !beside) this.break();
     else if (!isInline(box)) this.add(" ");
+  }
+
+  /** @param {Box} box */
+  content(box) {
+    const added = generatedText(this.walk, box);
+    if (added) this.legend(box, added.before);
+    for (const child of inReadingOrder(box)) {
+      if ("node" in child) this.piece(child);
+      else this.box(child);
+    }
+    if (added) this.legend(box, added.after);
   }
 
   cells = 0;
@@ -261,6 +268,12 @@ class Lines {
   }
 }
 
+/** Most elements only style a few words. @param {Box} box */
+function isPhrase({ role, tag, sight, children }) {
+  if (role || sight.display !== "inline" || !PHRASE.test(tag)) return false;
+  return children.some((child) => !("node" in child) || child.rect);
+}
+
 /** A list that recycles its rows places them by script, in any order of the markup. @param {Box} box */
 function inReadingOrder({ children, sight }) {
   if (!sight.region.scroller || children.length < 3) return children;
@@ -293,19 +306,28 @@ function hasShownContent(box) {
 }
 
 /** A cell's controls, and its stretches of text between them.
- * @param {Part[]} cell @returns {Generator<(Piece | string)[] | Control | {frame: Box}>} */
-function* runsOf(cell) {
+ * @param {Part[]} cell */
+function runsOf(cell) {
+  /** @type {((Piece | string)[] | Control | {frame: Box})[]} */
+  const runs = [];
   /** @type {(Piece | string)[]} */
   let run = [];
-  for (const part of [...cell, null]) {
-    if (part !== null && (typeof part === "string" || "node" in part)) {
+  for (const part of cell) {
+    if (typeof part === "string" || "node" in part) {
       run.push(part);
       continue;
     }
-    if (textOfRun(run)) yield run;
+    if (hasWords(run)) runs.push(run);
     run = [];
-    if (part) yield part;
+    runs.push(part);
   }
+  if (hasWords(run)) runs.push(run);
+  return runs;
+}
+
+/** @param {(Piece | string)[]} run */
+function hasWords(run) {
+  return run.some((part) => part !== " " && tidy(typeof part === "string" ? part : part.text));
 }
 
 /** @param {(Piece | string)[]} run */

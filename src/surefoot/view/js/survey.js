@@ -150,7 +150,7 @@ function labelRows(rows, label) {
   return rows.filter((row) => {
     let matched = false;
     row.cells = row.cells.map((cell) =>
-      [...runsOf(cell)].flatMap((run) => {
+      runsOf(cell).flatMap((run) => {
         if (!Array.isArray(run)) {
           matched ||= "names" in run && run.names.some((name) => lettersOf(name) === wanted);
           return [run];
@@ -184,7 +184,7 @@ function fold(words) {
 function findRows(rows, text) {
   const wanted = fold(text);
   const matches = rows.flatMap((row) => {
-    const runs = row.cells.flatMap((cell) => [...runsOf(cell)]);
+    const runs = row.cells.flatMap(runsOf);
     const texts = runs.map((run) =>
       Array.isArray(run) ? [textOfRun(run)] : "names" in run ? run.names : [""],
     );
@@ -204,7 +204,7 @@ function findRows(rows, text) {
 /** Whether a row affirms a text: "unsaved" and "could not be saved" do not say "saved".
  * @param {Row} row @param {string} text */
 function says(row, text) {
-  const runs = row.cells.flatMap((cell) => [...runsOf(cell)]);
+  const runs = row.cells.flatMap(runsOf);
   const words = runs.map((run) =>
     Array.isArray(run) ? textOfRun(run) : "names" in run ? run.names[0] : "",
   );
@@ -216,7 +216,7 @@ function says(row, text) {
 
 /** Give a ref to the plain text that matches. @param {Row} row @param {string} text */
 function pinMatches(row, text) {
-  const runs = row.cells.flatMap((cell) => [...runsOf(cell)]).filter((run) => Array.isArray(run));
+  const runs = row.cells.flatMap(runsOf).filter((run) => Array.isArray(run));
   const matching = runs.filter((run) => fold(textOfRun(run)).includes(fold(text)));
   const hasControl = row.cells.flat().some((part) => typeof part !== "string" && "names" in part);
   for (const run of matching.length || hasControl ? matching : runs.slice(0, 1)) {
@@ -288,7 +288,7 @@ function exportRows(walk, rows, kind) {
   }
   const lines = rows.map((row) => {
     const cells = row.cells.map((cell) =>
-      [...runsOf(cell)]
+      runsOf(cell)
         .flatMap((run) => (Array.isArray(run) && kind !== "all" ? withPins(run) : [run]))
         .map((run) =>
           Array.isArray(run)
