@@ -202,6 +202,8 @@ VISIBLE = {
     "generated from an attribute": "<style>.a::after{content:attr(data-a)}</style>"
     '<p class="a" data-a="X">Price</p>',
     "icon": '<div title="X" style="width:16px;height:16px;background:red"></div>',
+    "partly under a tooltip": f'{HOST}X<b style="position:absolute;left:30px;background:#ff0">'
+    "A longer tip</b></div>",
     "lazy section": '<div style="content-visibility:auto"><p>X</p></div>',
     "use": '<svg style="display:none"><symbol id=s viewBox="0 0 200 30"><text y=20>X'
     '</text></symbol></svg><svg width=200 height=30><use href="#s"/></svg>',

@@ -69,8 +69,10 @@ function coverOf(over, box, rect, node) {
   for (const paint of over) {
     const sheet = meets(paint.rect) && sheetOf(paint, box);
     if (!sheet) continue;
+    // A name that is partly under a menu or a tooltip stays whole, to be known again.
+    const passing = !!node && node.length <= MAX_UNSEEN_NAME && hasShownContent(paint.box);
     if (sheet.rects.some((part) => encloses(part, rect, 3))) clearness *= 1 - sheet.alpha;
-    else if (sheet.alpha > 1 - FAINT) patches.push(...sheet.rects.filter(meets));
+    else if (sheet.alpha > 1 - FAINT && !passing) patches.push(...sheet.rects.filter(meets));
   }
   return { clearness, patches };
 }

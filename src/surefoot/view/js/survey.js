@@ -111,8 +111,12 @@ function isFrameRow({ cells: [[first]] }) {
 
 /** The main headings nearest to the viewport, each with a ref. @param {Walk} walk @returns {Row[]} */
 function outlineRows(walk) {
-  let headings = [...document.querySelectorAll("h1, h2, h3")];
-  if (headings.length > 16) headings = headings.filter((heading) => heading.localName !== "h3");
+  // The browser finds one tag several times faster than a list of them.
+  const [first, second, third] = ["h1", "h2", "h3"].map((tag) => document.querySelectorAll(tag));
+  const few = first.length + second.length + third.length <= 16;
+  const headings = [...first, ...second, ...(few ? third : [])].sort((a, b) =>
+    a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1,
+  );
   const next = headings.findIndex((heading) => heading.getBoundingClientRect().top > 0);
   const from = Math.max(0, (next < 0 ? headings.length : next) - 5);
   return headings.slice(from, from + 30).flatMap((heading) => {
