@@ -47,6 +47,7 @@ class Connection:
             "Page.javascriptDialogClosed": lambda _: tab.on_dialog_closed(),
             "Page.fileChooserOpened": lambda _: activity.expect("chooser"),
             "Network.requestWillBeSent": activity.on_request,
+            "Network.responseReceived": activity.on_response,
             "Network.loadingFinished": activity.on_request_ended,
             "Network.loadingFailed": activity.on_request_ended,
         }
