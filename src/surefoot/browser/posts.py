@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from http import HTTPStatus
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from surefoot.safety.addresses import same_owner
+
+if TYPE_CHECKING:
+    from surefoot.browser.tab import Tab
 
 GATEWAY_ERRORS = (HTTPStatus.BAD_GATEWAY, HTTPStatus.GATEWAY_TIMEOUT)
 
@@ -16,7 +20,9 @@ _KEPT = 200
 _SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 _SUBMITTING = ("Document", "Fetch", "XHR")  # beacons are left out
 _ABANDONED = "net::ERR_ABORTED"  # by the page itself, which may not care for the answer
-_NEVER_LEFT = ("NAME_NOT_RESOLVED", "CONNECTION_REFUSED", "BLOCKED_BY_CLIENT", "DISCONNECTED")
+_NEVER_LEFT = re.compile(
+    "NOT_RESOLVED|CONNECTION_(REFUSED|FAILED)|BLOCKED_BY_C|DISCONNECTED|_CERT_"
+)
 
 Event = dict[str, Any]
 
@@ -46,10 +52,14 @@ class Post:
             return self.has_failed
         if self.status:
             return self.status in GATEWAY_ERRORS
-        return not any(cause in self.error for cause in _NEVER_LEFT)
+        return not _NEVER_LEFT.search(self.error)
 
     def __str__(self) -> str:
         return f"HTTP {self.status}" if self.status else self.error or "no answer"
+
+
+def posts_of(tabs: Iterable[Tab]) -> list[Post]:
+    return [post for tab in tabs for post in tab.activity.posts.all]
 
 
 def failure(posts: Iterable[Post], page_url: str) -> Post | None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from surefoot.placeholders import fill
 from surefoot.planners.base import Abstention, Plan, StepReport
+from surefoot.planners.direct.errors import SiteErrors
 from surefoot.planners.direct.grammar import Command, parse, quote
 from surefoot.planners.direct.matching import Matcher, Unclear
 from surefoot.planners.direct.phrases import is_address
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from surefoot.actions.outcome import Outcome
 
 _HELD = re.compile(r'ok, the field now holds "((?:[^"\\]|\\.)*)"')
+_IF_MEANT = "If that is as it should be, follow it with: wait for 'a text of the page'."
 _EXAMPLE = "Plain commands look like this: type 'kettle' into Search, then click the Go button."
 
 
@@ -34,6 +36,7 @@ class DirectPlanner:
         self._on_alert = False
         self._last: Outcome | None = None  # of the last command
         self._messages: list[str] = []
+        self._errors = SiteErrors(context)
         self._plan: Plan | None = None
         self._out: Abstention | None = None
 
@@ -52,9 +55,10 @@ class DirectPlanner:
             return self._leave(" ".join(filter(None, [str(unclear), _EXAMPLE, nearest])))
         except Unclear as unclear:
             left = self._commands[self._done :]
-            return self._leave(
-                f"Stopped at {quote(left[0].text) if left else 'the end'}: {unclear}"
-            )
+            stop = f"Stopped at {quote(left[0].text) if left else 'the end'}: {unclear}"
+            return self._leave(" ".join(filter(None, [self._errors.error, stop])))
+        if self._errors.forbids(self._plan.output.actions[0]):
+            return self._leave(f"{self._errors.error} {_IF_MEANT}")
         return self._plan
 
     async def tell(self, step: StepReport) -> None:
@@ -67,8 +71,11 @@ class DirectPlanner:
         # A drag that moved nothing may have been a drawing stroke, which only a model can see.
         idle = outcome.message.endswith("nothing on the page moved")
         if not outcome.success or idle or self._lost_text(outcome):
-            self._leave(f"{quote(step.plan.output.next_goal)} failed: {outcome.message}")
-        elif not self._on_alert:
+            failed = f"{quote(step.plan.output.next_goal)} failed: {outcome.message}"
+            self._leave(" ".join(filter(None, [self._errors.error, failed])))
+            return
+        await self._errors.note(outcome, step.plan.output.next_goal)
+        if not self._on_alert:
             self._done, self._last = self._done + 1, outcome
             self._messages.append(outcome.message)
 
@@ -180,8 +187,10 @@ class DirectPlanner:
                 f"The first {self._done} of the task's {len(self._commands)} commands are done: "
                 f"do not repeat them. {reason} Left to do: {left or 'only to finish'}."
             )
+        if look_only := self._errors.submitted:
+            advice += " It may have been submitted, so you may only look and finish."
         redact = self._context.vault.redact
-        self._out = Abstention(redact(reason), redact(advice))
+        self._out = Abstention(redact(reason), redact(advice), look_only)
         return self._out
 
 
