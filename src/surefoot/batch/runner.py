@@ -7,6 +7,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, cast
 
@@ -19,6 +20,7 @@ from surefoot.batch.job import Job
 from surefoot.batch.pool import Pool, Seat
 from surefoot.batch.results import Report, cut_off, total
 from surefoot.batch.signin import SetupFailed, SignIn, Visit
+from surefoot.browser.posts import Post, failure
 from surefoot.callbacks import call
 from surefoot.errors import BrowserError, Stop, UsageError
 from surefoot.facades.agent import Agent
@@ -31,6 +33,7 @@ TRIES = 3  # of a row that has not acted, after a crash or a sign-out
 GRACE_S = 5.0  # for a row that has acted to end by itself, once it is cancelled
 OVER_BUDGET = "The batch has reached its cost limit (--max-cost). Raise it to go on."
 _SIGNED_OUT = Stop("error", "The site signed us out.")
+_LOST = "The site's answer was lost"
 _PREPARING = ("type", "select", "check", "upload", "hover", "navigate", "back")
 _BROKEN_OFF = ("error", "step_limit", "stuck")
 _FOR_SETUP = ("max_steps", "max_actions", "timeout_s", "highlight_cursor", "debug_dir", "files")
@@ -81,7 +84,7 @@ class _Row:
         self._address: str | None = None
         self._status = 0  # with which the first page came
         self._acted = False
-        self._may_have_sent = False
+        self._marks: list[set[Post]] = []  # the tab's posts before each action that may send
         self._cut: Stop | None = None  # why we broke the task off
 
     async def run(self) -> Report:
@@ -129,7 +132,7 @@ class _Row:
         if self._status >= 500 or self._status == 429:  # no model could help
             message = f"The first page answered HTTP {self._status}. Try again later."
             return Report(status="failed", stop_reason="error", message=message), False
-        result = await self._work(page, on_need)
+        result = await self._work(seat, on_need)
         # Plain commands complete with their last click, wherever that has led.
         unchecked = result.recording != "replayed" and visit.is_door(page.url)
         if result.completed and not (unchecked and await signed_out()):
@@ -145,9 +148,10 @@ class _Row:
             return _cut_short(self._cut, self._acted), again
         if self._acted and result.stop_reason == "timeout":
             return cut_off(result.message, "timeout"), False
-        if self._may_have_sent and await seat.slate.is_unanswered():
-            return cut_off(f"The site's answer was lost. {result.message}"), False
-        if self._may_have_sent and self._lost_its_judge(result):
+        posts = self._sent(seat, since=0)
+        if self._marks and (seat.slate.lacks_its_page or any(p.is_in_doubt for p in posts)):
+            return cut_off(f"{_LOST}. {result.message}"), False
+        if self._marks and self._lost_its_judge(result):
             return cut_off(result.message, result.stop_reason), False
         return self._report(result), False
 
@@ -184,7 +188,7 @@ class _Row:
         self._status = response.status if response else 0
         return bool(response and response.request.redirected_from)
 
-    async def _work(self, page: Page, on_need: Callable[[str], Any]) -> AgentResult:
+    async def _work(self, seat: Seat, on_need: Callable[[str], Any]) -> AgentResult:
         job, runner = self._job, self._runner
         params: TaskParams = {
             **runner.params,
@@ -192,12 +196,20 @@ class _Row:
             "recording": RecordingFile(runner.recording, runner.turn, on_need),
             "recording_mode": self._order.recording_mode,
         }
-        return await self._execute(page, job.instruction, params, self._may_act)
+        return await self._execute(seat.page, job.instruction, params, partial(self._may_act, seat))
 
-    async def _may_act(self, request: ApprovalRequest) -> bool:
-        self._acted = self._acted or await self._begin()
+    def _sent(self, seat: Seat, *, since: int) -> list[Post]:
+        return [p for p in seat.slate.posts if self._marks and p not in self._marks[since]]
+
+    async def _may_act(self, seat: Seat, request: ApprovalRequest) -> bool:
         action = request.action
-        self._may_have_sent |= action.type not in _PREPARING or bool(action.arguments.get("submit"))
+        failed = failure(self._sent(seat, since=-1), request.url)
+        if failed and failed.is_in_doubt and (failed.status or failed.error):
+            self._cut = Stop("error", f"{_LOST} ({failed}).")  # a model would try again
+            return False
+        self._acted = self._acted or await self._begin()
+        if action.type not in _PREPARING or action.arguments.get("submit"):
+            self._marks.append({*seat.slate.posts})
         if not self._acted:
             self._cut = Stop("cancelled", "The row was withdrawn.")
         return self._acted

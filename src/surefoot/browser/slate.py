@@ -14,6 +14,7 @@ from typing import Any, cast
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Frame, Page, StorageState
 
+from surefoot.browser.posts import GATEWAY_ERRORS, Post, posts_of
 from surefoot.browser.session import cause_of
 from surefoot.browser.tab import ANSWER_S, Tab
 from surefoot.errors import ActionError, BrowserError
@@ -22,8 +23,6 @@ from surefoot.safety.addresses import WEB_SCHEMES, parse
 # Playwright remembers thousands of requests for each context, so none is kept for long.
 MAX_USES = 100
 LEAVE_S = 5.0
-_GATEWAY_ERRORS = (502, 504)
-_HTTP_STATUS = "performance.getEntriesByType('navigation')[0]?.responseStatus"
 _DATABASES = "indexeddb,cache_storage,service_workers,file_systems,storage_buckets,shared_storage"
 
 Items = list[dict[str, str]]
@@ -60,17 +59,15 @@ class Slate:
             return True
         return self._crashed
 
-    async def is_unanswered(self) -> bool:
+    @property
+    def posts(self) -> list[Post]:
+        return posts_of(Tab.attached(self.page.context))
+
+    @property
+    def lacks_its_page(self) -> bool:
         """Whether the site's own answer to the last navigation was lost on the way."""
-        try:
-            async with _answered(ANSWER_S):
-                tab = await Tab.of(self.page)
-                if tab.activity.load_error or tab.dialog:
-                    return not tab.dialog
-                reply = await tab.send("Runtime.evaluate", {"expression": _HTTP_STATUS})
-        except BrowserError:
-            return False
-        return reply["result"].get("value") in _GATEWAY_ERRORS
+        activities = (tab.activity for tab in Tab.attached(self.page.context))
+        return any(each.load_error or each.status in GATEWAY_ERRORS for each in activities)
 
     async def prepare(self) -> None:
         """Add the session storage, which Playwright's state leaves out."""
