@@ -31,16 +31,63 @@ async def test_a_server_error_is_a_refusal_in_any_words(stage, web):
     assert '"Oops" (HTTP 500)' in result.message
 
 
+def posting(then):
+    return f"""<label>Email <input></label><div id=out></div><button
+        onclick="fetch('/api', {{method: 'POST'}})
+            .then(() => out.innerHTML = '{then}')">Save</button>"""
+
+
+async def test_a_refusal_is_known_without_its_words(stage, web):
+    web.add("/api", status=422)
+    result = await stage.run(posting("<p>Gibt es schon</p>"), TASK, **EMAIL)
+    assert '"Gibt es schon" (HTTP 422)' in result.message
+
+    web.add("/api")
+    result = await stage.run(posting("<ul class=errorlist><li>Gibt es schon</ul>"), TASK, **EMAIL)
+    assert result.stop_reason == "gave_up" and "Gibt es schon" in result.message
+
+    page = "<form method=post action=/neu><input title=Email {}><button>Save</button></form>"
+    web.add("/neu", page.format("value=x aria-invalid=true"))
+    assert "Email: invalid" in (await stage.run(page.format(""), TASK, **EMAIL)).message
+    assert not FILE.exists()
+
+    result = await stage.run(posting("<p role=alert>Gespeichert</p>"), TASK, **EMAIL)
+    assert result.recording == "recorded"
+    web.add("/api", status=500)  # the page confirms whatever the answer is
+    result = await stage.run(posting("<p role=alert>Gespeichert</p>"), TASK, **EMAIL)
+    assert result.stop_reason == "gave_up" and "HTTP 500" in result.message
+
+
+async def test_a_model_judges_unknown_words_once(stage):
+    result = await stage.run(
+        form("Gibt es schon"), TASK, click("Save"), finish(success=False), **EMAIL
+    )
+    assert (result.stop_reason, FILE.exists(), stage.log) == ("gave_up", False, ["save"])
+
+    await stage.record(
+        form("Gespeichert"), TASK, {"routine": False, "actions": [finish()]}, **EMAIL
+    )
+    assert stage.calls == 1
+    assert (await stage.run(form("Gespeichert"), TASK, **EMAIL)).recording == "replayed"
+
+
 async def test_a_finish_sent_along_with_a_refused_click_does_not_count(stage):
     result = await stage.run(form("Card declined"), "Pay up", [click("Save"), finish()])
     assert (result.stop_reason, FILE.exists(), stage.log) == ("gave_up", False, ["save"])
 
 
-async def test_a_refusal_that_the_task_waits_for_is_its_outcome(stage):
+async def test_a_refusal_that_the_task_waits_for_is_its_outcome(stage, web):
     result = await stage.run(
         form("Card declined"), "Click Save, then wait for 'Card declined'", **PLAIN
     )
     assert result.recording == "recorded"
+
+    FILE.unlink()
+    web.add("/api", status=402)
+    result = await stage.run(posting("Abgelehnt"), "Click Save, then wait for 'Abgelehnt'", **PLAIN)
+    assert result.recording == "recorded"
+    result = await stage.run(posting("Abgelehnt"), "Click Save, then wait for 'Abgelehnt'", **PLAIN)
+    assert result.recording == "replayed"
 
 
 @pytest.mark.parametrize("task", ["List the invoices under 30", "List the unpaid invoices"])

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from http import HTTPStatus
 
+from surefoot.browser.posts import Post, failure
 from surefoot.recording import targets
 from surefoot.recording.format import Expect, Step, Target
 from surefoot.recording.patterns import ANY, GAP, is_at, literal_part, whole, words_of
@@ -18,6 +19,7 @@ from surefoot.recording.vocabulary import CONDITION, REFUSAL, SUCCESS
 _LONGEST = 200  # characters of a message
 _FEW = 4  # new texts, which can all be the answer to one action
 _KEPT = 3
+_NO_ANSWER = 599  # the status that proxies make up for it
 _STOPS = (".", "!", "。", "！", "।")
 
 
@@ -40,7 +42,9 @@ def learn(
     expect.address = values.address_pattern(after.url, slugs) if moved or decisive else ""
     expect.warnings = bool(_refusals(before, after, values))
 
-    expect.status = after.status if after.status >= HTTPStatus.BAD_REQUEST else 0
+    failed = _failed_post(before, after)
+    status = (failed.status or _NO_ANSWER) if failed else after.status
+    expect.status = status if status >= HTTPStatus.BAD_REQUEST else 0
 
     fresh = _fresh(before, after, values)
     messages = [prose for prose in fresh if _is_confirmation(prose.text)]
@@ -97,6 +101,12 @@ def check(
     if now.status >= HTTPStatus.BAD_REQUEST and now.status not in usual:
         said = _quoted([prose.text for prose in now.prose if not prose.listed])
         return Mismatch(f"the site answered HTTP {now.status} {said}".rstrip(), refused=True)
+    failed = _failed_post(before, now) if before else None
+    if before and failed and (failed.status or _NO_ANSWER) != expect.status:
+        said = _quoted([prose.text for prose in now.since(before) if not prose.listed])
+        # An answer may yet come, and the page may show that a lost one was not needed.
+        text = f"what it sent failed ({failed}) {said}".rstrip()
+        return Mismatch(text, refused=bool(failed.status))
     refusals = _refusals(before, now, values) if before else []
     missing = [pattern for pattern in expect.texts if not shows(pattern, now, values)]
     if (
@@ -130,16 +140,31 @@ def check(
     return Mismatch(lack + said, refused=bool(refusals) and not expect.warnings)
 
 
-def refusal(before: Snapshot, after: Snapshot, values: Values, *, stays: bool) -> str:
-    """The site's words, if it plainly turned a submission down. `stays`: the form is there."""
-    refusals = _refusals(before, after, values)
-    others = [prose.text for prose in after.since(before) if prose.text not in refusals]
+def refusal(
+    before: Snapshot, after: Snapshot, values: Values, *, stays: bool, marked: Collection[str]
+) -> str:
+    """The site's words, if it plainly turned a submission down.
+
+    `stays`: the form is there. `marked` has the texts that are styled as errors.
+    """
+    new = [prose.text for prose in after.since(before)]
+    refusals = [text for text in new if text in marked and not _is_confirmation(text)]
+    refusals += _refusals(before, after, values)
+    others = [text for text in new if text not in refusals]
+    if failed := _failed_post(before, after):
+        return f"{_quoted(refusals or others) or 'nothing'} ({failed})"
     if after.status >= HTTPStatus.BAD_REQUEST and after.status != before.status:
-        return f"{_quoted(refusals or others)} (HTTP {after.status})".lstrip()
+        return f"{_quoted(refusals or others) or 'nothing'} (HTTP {after.status})"
     # A new page of many texts may speak of errors that are not ours.
     if any(map(_is_confirmation, others)) or not (stays or len(others) < _FEW):
         return ""
     return _quoted(refusals)
+
+
+def unclear(before: Snapshot, after: Snapshot, values: Values) -> str:
+    """The site's words, unless they are known to confirm."""
+    said = [prose.text for prose in _fresh(before, after, values)]
+    return "" if any(map(_is_confirmation, said)) else _quoted(said)
 
 
 def shows(pattern: str, page: Snapshot, values: Values) -> bool:
@@ -159,6 +184,10 @@ def _fresh(before: Snapshot, after: Snapshot, values: Values) -> list[Prose]:
     ]
     known = {values.mask(prose.text) for prose in before.prose if new and not prose.listed}
     return [p for p in new if (own := values.mask(p.text)) not in known and words_of(own)]
+
+
+def _failed_post(before: Snapshot, after: Snapshot) -> Post | None:
+    return failure(after.sent_since(before), before.url)
 
 
 def _is_stale(
@@ -215,7 +244,12 @@ def _refusals(before: Snapshot, after: Snapshot, values: Values) -> list[str]:
 
 def _invalid_fields(after: Snapshot, before: Snapshot) -> list[str]:
     """A form that the browser itself holds back shows no text of its own."""
-    if after.dialog is not None or after.url != before.url:
+    if after.dialog is not None:
+        return []
+    # A server may send the form back under another address, with what was entered still in it.
+    entered = {(e.name, e.states["value"]) for e in before.elements if e.states.get("value")}
+    kept = any((each.name, each.states.get("value")) in entered for each in after.elements)
+    if after.url != before.url and not (kept and after.sent_since(before)):
         return []
     return [
         f"{element.name}: {'invalid' if why is True else why}"

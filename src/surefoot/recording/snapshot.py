@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from surefoot.browser.posts import Post, posts_of
 from surefoot.view.elements import Element, Line
 from surefoot.view.viewer import Viewer
 
@@ -29,16 +30,18 @@ class Snapshot:
     dialog: str | None = None
     tabs: int = 1
     status: int = 0  # HTTP
+    posts: list[Post] = field(default_factory=list)  # all so far
 
     @classmethod
     async def take(cls, viewer: Viewer, label: str = "", *, rows: bool = True) -> Snapshot:
         """With a label, only the lines that carry it, in which plain text is an element too."""
         found = await viewer.survey("label" if label else "all" if rows else "prose", label)
         tab, tabs = viewer.tabs.current, len(viewer.tabs.all)
+        posts = posts_of(viewer.tabs.all)
         if found is None:
             message = tab.dialog.message if tab.dialog else ""
-            return cls(tab.url, [Line([[message]])], dialog=message, tabs=tabs)
-        return cls(found.url, found.lines, found.modal, tabs=tabs, status=found.status)
+            return cls(tab.url, [Line([[message]])], dialog=message, tabs=tabs, posts=posts)
+        return cls(found.url, found.lines, found.modal, tabs=tabs, status=found.status, posts=posts)
 
     @cached_property
     def elements(self) -> list[Element]:
@@ -89,6 +92,11 @@ class Snapshot:
             for cell, text in zip(line.cells, line.cell_texts)
             if any(isinstance(part, str) for part in cell)
         ]
+
+    def sent_since(self, before: Snapshot) -> list[Post]:
+        """What went to the site. Other sites' analytics are left out."""
+        known = {*before.posts}
+        return [post for post in self.posts if post not in known and post.is_to(before.url)]
 
     def since(self, before: Snapshot) -> list[Prose]:
         return [prose for prose in self.prose if prose.text not in before.texts]

@@ -67,6 +67,15 @@ def rejected(message: str, *, look_only: bool) -> Misfit:
     return Misfit(reason, f"{_DONE_SO_FAR} {rule}", look_only)
 
 
+def unclear(said: str) -> Abstention:
+    return Abstention(
+        said,
+        f"{said} The task's commands are done, so you may only look. Finish with success false and "
+        "the site's words if it turned them down, or else with success true.",
+        look_only=True,
+    )
+
+
 def answer() -> Abstention:
     return Abstention(
         "The recorded steps are done, but the answer is a judgement, which is made on every run.",

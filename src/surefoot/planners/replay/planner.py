@@ -17,14 +17,13 @@ from surefoot.planners.base import Abstention, Plan, StepReport
 from surefoot.planners.replay import advice
 from surefoot.planners.replay.follower import Follower, Missing
 from surefoot.planners.replay.marks import mark_routine
-from surefoot.planners.replay.posts import watch_posts
 from surefoot.planners.replay.progress import Owed, Progress
 from surefoot.planners.replay.reel import Reel
+from surefoot.recording import refusals
 from surefoot.recording.answers import GoesOn, Reader, Unreadable
 from surefoot.recording.endings import NEUTRAL
 from surefoot.recording.format import Answer, Variant
 from surefoot.recording.recorder import Recorder
-from surefoot.recording.refusals import unseen_refusal
 from surefoot.recording.snapshot import Snapshot
 from surefoot.recording.targets import Sighting
 from surefoot.recording.trail import GLANCES, Kept, Taken, arguments_of
@@ -54,6 +53,7 @@ class ReplayPlanner:
         self._repairs = False
         self._awaits_verdict = False
         self._rejection = ""  # of our own `finish`
+        self._unclear = ""  # the site's answer to plain commands, which the model is to judge
         self._finish: tuple[Action, Plan, Snapshot] | None = None
 
     @property
@@ -67,6 +67,8 @@ class ReplayPlanner:
         reel = self._reel
         if self._to_open:
             return self._plan(Action(type="navigate", url=self._to_open), "Open the first page")
+        if self._unclear:
+            return advice.unclear(self._unclear)
         self._follower.page = None
         answer = await self._follow(reel.variant) if reel.variant else advice.Misfit(reel.lack)
         if not isinstance(answer, advice.Misfit):
@@ -162,11 +164,10 @@ class ReplayPlanner:
                 return Outcome(action, False, "Not run: it would send what was submitted already.")
             if self._reel.strict and not self._progress.is_foreseen(taken):
                 raise Stop("error", advice.off_the_recording(action, self._progress.head))
-        with watch_posts(self._context.tab) as posts:
-            outcome = await self._executor.run(action, reason)
-        taken.posted = bool(posts)
+        outcome = await self._executor.run(action, reason)
         if outcome.success or (self._reel.variant and self._went_out(outcome)):
             taken.after = await Snapshot.take(self._context.viewer)
+            taken.posted = bool(taken.after.sent_since(taken.before))
             taken.result = outcome.message if taken.custom else ""
             taken.extract = self._extractor.kept[-1] if action.type == "extract" else None
             self._progress.witness(taken)
@@ -255,7 +256,7 @@ class ReplayPlanner:
     async def intercept(self, finish: Action, plan: Plan) -> Outcome | None:
         """An outcome, if this `finish` is only the model's verdict on one step."""
         progress = self._progress
-        if plan.decided_by == "replay" and not self._repairs:
+        if self._unclear or (plan.decided_by == "replay" and not self._repairs):
             return None
         if plan.decided_by != "replay" and finish.arguments.get("success") is not False:
             self._follower.page = None
@@ -266,10 +267,18 @@ class ReplayPlanner:
                 return Outcome(finish, True, "Noted: that step worked. The recording goes on.")
             if plan.decided_by == "direct" or len(plan.output.actions) > 1:  # nobody has looked
                 page = await self._follower.whole_page()
-                if refusal := unseen_refusal(progress.trail, page, self._values):
-                    raise Stop("gave_up", refusal)
+                viewer = self._context.viewer
+                verdict = await refusals.judge(progress.trail, page, self._values, viewer)
+                if verdict and verdict.refused:
+                    raise Stop("gave_up", verdict.text)
+                if verdict and self.tell_model and plan.decided_by == "direct":
+                    self._unclear = verdict.text
         self._finish = finish, plan, await self._follower.whole_page()
-        return None
+        return (
+            Outcome(finish, False, "The site's answer is yet to be judged.")
+            if self._unclear
+            else None
+        )
 
     async def conclude(self, ending: Stop) -> Stop:
         """Save what a completed run has learnt."""
