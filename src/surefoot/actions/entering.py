@@ -151,6 +151,8 @@ def _fault(typed: str, field: dict[str, Any], now: dict[str, Any]) -> str:
         return ""
     if held == field["before"] and letters(held) != letters(typed):
         return "the field refused the text"
+    if now["secret"] and field.get("selected") and not _holds_secret(typed, held):
+        return "the field cut or changed the text"
     if field.get("selected"):
         lost = _lost_some(typed, held)
     else:  # an editor turns "1. " into a list, and draws only a part of a long text
@@ -170,6 +172,14 @@ def _lost_some(typed: str, held: str) -> bool:
     ):
         return True
     return not keyboard.keeps_letters(typed, held)
+
+
+def _holds_secret(typed: str, held: str) -> bool:
+    """Case and every mark count. Only a number's separators are a mask's business."""
+    if re.fullmatch(r"\d+([ /-]\d+)*", typed):
+        return letters(typed) == letters(held)
+    rest = iter(held)
+    return letters(typed) == letters(held) and all(character in rest for character in typed)
 
 
 def _became_tags(typed: str, held: str, around: str) -> bool:
