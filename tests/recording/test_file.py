@@ -34,7 +34,7 @@ async def test_the_file_holds_names_and_only_what_worked(stage):
     )
 
     text = VERSION_1.read_text().replace('"decimal_mark": "."', '"decimal_mark": "?"')
-    expected = json.loads(text) | {"start_url": f"{stage.web.origin}/app"}
+    expected = json.loads(text) | {"version": 2, "start_url": f"{stage.web.origin}/app"}
     assert json.loads(FILE.read_text()) == expected
     assert [path.name for path in Path().iterdir()] == [FILE.name]
 
@@ -51,9 +51,9 @@ async def test_a_failed_run_records_nothing(stage):
         (lambda text: "", "damaged"),
         (lambda text: text.replace('"steps"', '"stops"'), "damaged"),
         (lambda text: text.replace("Left: {=}", "Left:"), "damaged"),
-        (lambda text: text.replace('"version": 1', '"version": "2"'), "damaged"),
+        (lambda text: text.replace('"version": 1', '"version": "two"'), "damaged"),
         (lambda text: "[1]", "not a Surefoot recording"),
-        (lambda text: text.replace('"version": 1', '"version": 2, "new": 1'), "newer"),
+        (lambda text: text.replace('"version": 1', '"version": 3, "new": 1'), "newer"),
         (lambda text: text.replace("Unlock", "Lock"), "another instruction"),
     ],
 )

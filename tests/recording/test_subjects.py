@@ -1,5 +1,8 @@
 """A detail page has the same controls whoever it is about."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 from surefoot.recording.export import export
@@ -36,6 +39,14 @@ async def test_the_first_page_must_be_that_of_the_value(stage, title):
     result = await stage.run(detail("Ada Pell", title.replace("Oslo", "Bergen")), task, **ada)
     assert (result.recording, stage.log) == ("replayed", ["closed Ada Pell"])
     assert "{customer}" in export(RecordingFile(FILE).load()).partition("def run")[2]
+
+
+async def test_version_2_stays_readable(stage):
+    task, ada = "Close the account of {customer}", of("Ada Pell")
+    shutil.copy(Path(__file__).with_name("version-2.json"), FILE)
+    assert not (await stage.run(detail("Bram Oake"), task, **ada)).completed
+    result = await stage.run(detail("Ada Pell"), task, **ada)
+    assert (result.recording, stage.log) == ("replayed", ["closed Ada Pell"])
 
 
 async def test_a_search_that_opens_another_record_is_not_followed(stage):

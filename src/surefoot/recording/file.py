@@ -60,7 +60,7 @@ class RecordingFile:
         if isinstance(version := data.get("version"), int) and version > VERSION:
             raise UsageError(
                 f"{self.path} is a recording of a newer format version ({version}); this Surefoot "
-                f"reads version {VERSION}. Upgrade Surefoot."
+                f"reads up to version {VERSION}. Upgrade Surefoot."
             )
         try:
             recording = Recording.model_validate(data)

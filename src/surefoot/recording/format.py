@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from surefoot.recording.patterns import READ, values_in
 
 FORMAT = "surefoot-recording"
-VERSION = 1
+VERSION = 2  # version 1 lacks only `page_of`
 
 
 class _Part(BaseModel):
