@@ -8,6 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import mcp  # noqa: F401  its import binds stderr, which must outlive one test's capture
 import pytest
 import trustme
 from chat_server import serve
