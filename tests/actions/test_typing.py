@@ -85,3 +85,48 @@ async def test_a_lost_point_sign_or_ending_fails(hands_on):
     await hands.do("type", "Sum", text="12345")
     for name, text in (("Sum", "1234.50"), ("Sum", "-5000"), ("Post", "abcdefgh")):
         assert "not all of the text" in (await hands.attempt("type", name, text=text)).message
+
+
+async def test_a_fixed_start_and_the_parts_of_a_date(hands_on):
+    part = """<b role=spinbutton contenteditable id={0} aria-label={0} aria-labelledby="{0} born"
+        onbeforeinput="did(id + (event.data ?? ' left')); ariaValueNow = event.data; return false"
+        >--</b>"""
+    hands = await hands_on(f"""<input aria-label=Site value=https://old
+          oninput="if (!value.startsWith('https://')) value = 'https://'">
+        <p id=born>Born</p>{part.format("day")} / {part.format("month")}""")
+    await hands.do("type", "Site", text="new")
+    await hands.do("type", "month Born", text="03")
+    assert (await values(hands), await hands.log()) == (["https://new"], ["month0", "month3"])
+
+
+async def test_enter_waits_for_the_page_and_is_left_out_once_that_has_moved_on(hands_on):
+    later = "clearTimeout(window.t); t = setTimeout"
+    hands = await hands_on(f"""<form onsubmit="did(window.query); return false">
+          <input aria-label=Search oninput="{later}(() => query = value, 100)"></form>
+        <input aria-label=Short oninput="{later}(() => value = value.slice(0, 2), 100)">
+        <input aria-label=Code oninput="{later}(() => (this.remove(), erase.focus()), 100)">
+        <button id=erase onclick="did('erased')">Erase</button>""")
+    await hands.do("type", "Search", text="tea", submit=True)
+    assert not (await hands.attempt("type", "Short", text="abc")).success
+    await hands.do("type", "Code", text="12", submit=True)
+    assert await hands.log() == ["tea"]
+
+
+async def test_a_value_set_by_script_must_fit_stay_and_be_within_reach(hands_on):
+    hands = await hands_on("""<input type=range aria-label=Level step=10>
+        <input type=date aria-label=Limited onchange="value = '2030-01-01'">
+        <input type=date aria-label=Free><dialog id=offer>Offer</dialog>""")
+    assert "0 to 100, in steps of 10" in (await hands.attempt("type", "Level", text="250")).message
+    assert not (await hands.attempt("type", "Limited", text="2031-03-09")).success
+    await hands.page.evaluate("offer.showModal()")
+    assert not (await hands.attempt("type", "Free", text="2031-03-09")).success
+    assert await values(hands) == ["50", "2030-01-01", ""]
+
+
+async def test_a_component_that_shows_its_label_in_the_place_of_its_field(hands_on):
+    hands = await hands_on("""<p id=host style="position:relative;width:200px"></p><script>
+        host.attachShadow({ mode: "open", delegatesFocus: true }).innerHTML = `<style>
+          input { position: absolute; inset: 0 } input:not(:focus) { opacity: 0 }</style>
+          Name<input aria-label=Name>`</script>""")
+    await hands.do("type", "Name", text="Bo")
+    assert 'textbox "Name" value="Bo"' in await hands.look()

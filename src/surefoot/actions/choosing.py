@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import itertools
 from contextlib import suppress
 from typing import Annotated, Any
 
@@ -16,6 +17,7 @@ from surefoot.actions.context import ActionContext
 from surefoot.actions.registry import action
 from surefoot.browser.document import DocumentGone
 from surefoot.browser.tab import DialogOpened, TabClosed
+from surefoot.browser.tabs import SETTLE_S
 from surefoot.errors import ActionError
 from surefoot.view.elements import Element, normalise
 
@@ -44,42 +46,64 @@ async def select(ctx: ActionContext, target: Element, options: Names) -> str:
         return ""
     if field["kind"] == "other" or field["role"] == "link":
         raise ActionError("it is not a dropdown or a list")
-    was_open = await target.document.call("isExpanded", target.node)
+    return await _select_drawn(ctx, target, labels, field["role"] == "combobox" or field["listed"])
+
+
+async def _select_drawn(ctx: ActionContext, target: Element, labels: list[str], drops: bool) -> str:
+    before = await target.document.call("listState", target.node)
     for label in labels:
-        await _select_custom(ctx, target, label)
-    # A multi-select stays open, over the fields below it.
-    with suppress(ActionError, DocumentGone, DialogOpened, TabClosed):
-        opened_here = field["role"] == "combobox" and not was_open
-        if opened_here and await target.document.call("isExpanded", target.node):
+        await _pick(ctx, target, label)
+    if not drops:
+        return ""
+    try:
+        after = await target.document.call("listState", target.node)
+        if after["open"] and not before["open"]:  # a multi-select stays so, over what is below it
             await keyboard.press(ctx.tab, "Escape")
-    return ""
+            after = await target.document.call("listState", target.node)
+    except (DocumentGone, DialogOpened, TabClosed):
+        return ""
+    shown = [normalise(label) in normalise(after["shows"]) for label in labels]
+    if shown[-1] and not any(shown[:-1] or [True]):
+        raise ActionError("it takes only one option, and now holds the last")
+    unchanged = after["shows"] == before["shows"] and not shown[-1]
+    return "but it shows the same as before" if unchanged else ""
 
 
 async def _select_native(ctx: ActionContext, target: Element, labels: list[str]) -> str:
-    listing = await target.document.call("listOptions", target.node)
+    document = target.document
+    listing = await document.call("listOptions", target.node)
     if len(labels) > 1 and not listing["multiple"]:
         raise ActionError("it takes only one option")
-    chosen = [_option(ctx, listing["options"], label) for label in labels]
-    try:
-        point = await pointer.aim(ctx, target)
-        await pointer.point_at(ctx, point.x, point.y)
-    except pointer.Covered as covered:
-        if covered.modal:
-            raise
+    if listing["lazy"] and not all(_matches(listing["options"], label) for label in labels):
+        await pointer.click(ctx, target)  # it may fetch its options when it is first opened
+        await ctx.tabs.settle(document)
+        await document.call("closeDropdown")
+        listing = await document.call("listOptions", target.node)
+    nodes = [_option(ctx, listing["options"], label)["node"] for label in labels]
+    await pointer.reach_for(ctx, target)
     with suppress(DocumentGone, DialogOpened, TabClosed):
-        indexes = [option["index"] for option in chosen]
-        if not await target.document.call("chooseOptions", target.node, indexes):
+        end = await document.call(
+            "chooseOptions", target.node, nodes, SETTLE_S * 1000, patience=SETTLE_S
+        )
+        if end == "undone":
             raise ActionError("the page put the old choice back")
+        if end == "reset":
+            return "and then the page reset the list"
     return ""
 
 
-def _option(ctx: ActionContext, options: list[dict[str, Any]], label: str) -> dict[str, Any]:
-    matches = (
-        [option for option in options if option["label"] == label]
-        or [option for option in options if normalise(option["label"]) == normalise(label)]
+def _matches(options: list[dict[str, Any]], label: str) -> list[dict[str, Any]]:
+    wanted = normalise(label)
+    return (
+        [option for option in options if label in (option["label"], option["plain"])]
+        or [o for o in options if wanted in (normalise(o["label"]), normalise(o["plain"]))]
         or [option for option in options if label and option["value"] == label]
         or [option for option in options if _abridges(label, option["label"])]
     )
+
+
+def _option(ctx: ActionContext, options: list[dict[str, Any]], label: str) -> dict[str, Any]:
+    matches = _matches(options, label)
     quoted = ctx.viewer.notation.quoted
     if len({option["value"] for option in matches}) > 1:
         raise ActionError(f"{len(matches)} different options are called {quoted(label)}")
@@ -101,22 +125,28 @@ def _abridges(short: str, whole: str) -> bool:
     return bool(cut and end) and whole.startswith(start) and whole.endswith(end)
 
 
-async def _select_custom(ctx: ActionContext, target: Element, label: str) -> None:
-    """Open it, and click the one entry that this brought up."""
+async def _pick(ctx: ActionContext, target: Element, label: str) -> None:
+    """Open it, and click the one entry that is its own, or that this brought up."""
     document = target.document
     before = await ctx.viewer.labelled(label)
     opened = target.role == "listbox" or await document.call("isExpanded", target.node)
-    options = [element for element in before if opened and element.role in _OPTION_ROLES]
+
+    async def among(found: list[Element], otherwise: list[Element]) -> list[Element]:
+        found = [e for e in found if e.document is document and e.role != "combobox"]
+        owned = await document.call("ownsEntries", target.node, [e.node for e in found])
+        entries = otherwise if owned is None else list(itertools.compress(found, owned))
+        entries = [element for element in entries if element.role in _OPTION_ROLES] or entries
+        return [element for element in entries if element in otherwise] or entries
 
     async def offered() -> list[Element]:
         await ctx.tabs.settle(document)
         known = {element.ref for element in before}
-        fresh = [
-            element for element in await ctx.viewer.labelled(label) if element.ref not in known
-        ]
-        fresh = [element for element in fresh if element.role != "combobox"]
-        return [element for element in fresh if element.role in _OPTION_ROLES] or fresh
+        found = await ctx.viewer.labelled(label)
+        fresh = [e for e in found if e.ref not in known and e.role != "combobox"]
+        return await among(found, fresh) or [e for e in fresh if e.role in _OPTION_ROLES]
 
+    shown = [element for element in before if element.role in _OPTION_ROLES]
+    options = await among(before, shown) if opened else []
     if not opened:
         await pointer.click(ctx, target)
         options = await offered()
@@ -125,7 +155,7 @@ async def _select_custom(ctx: ActionContext, target: Element, label: str) -> Non
         await keyboard.type_text(document, label)
         options = await offered()
     for turn in range(_MAX_TURNS):
-        if options or not await document.call("turnOptions", turn == 0):
+        if options or not await document.call("turnOptions", target.node, turn == 0):
             break
         options = await offered()
     quoted = ctx.viewer.notation.quoted(label)
@@ -133,12 +163,13 @@ async def _select_custom(ctx: ActionContext, target: Element, label: str) -> Non
         count = f"{len(options)} options are" if options else "no option is"
         raise ActionError(f"it was opened, but {count} called {quoted}")
     # A second click would take a chosen entry out of a multi-select.
-    if not options[0].states.get("checked") and not (
-        options[0].states.get("selected")
-        and await document.call("isInMultiSelect", options[0].node)
+    [option] = options
+    selected = option.states.get("selected") and option.document is document
+    if not option.states.get("checked") and not (
+        selected and await document.call("isChosen", option.node, target.node)
     ):
         ctx.viewer.disturbed = True
-        await pointer.click(ctx, options[0])
+        await pointer.click(ctx, option)
         await ctx.tabs.settle(document)
 
 
@@ -179,4 +210,6 @@ async def upload(ctx: ActionContext, target: Element, files: Names) -> str:
 
 async def _chooser(ctx: ActionContext) -> FileChooser | None:
     await ctx.tab.until(lambda: ctx.tabs.chooser, CHOOSER_S)
+    if not ctx.tabs.chooser:  # the page may first ask its server where to send the file
+        await ctx.tabs.settle()
     return ctx.tabs.take_chooser()

@@ -10,7 +10,7 @@ from pydantic import Field
 from surefoot.actions import pointer
 from surefoot.actions.context import ActionContext
 from surefoot.actions.registry import action
-from surefoot.browser.document import DocumentGone
+from surefoot.browser.document import Document, DocumentGone
 from surefoot.browser.tab import DialogOpened, TabClosed
 from surefoot.errors import ActionError
 from surefoot.view.elements import Element
@@ -67,8 +67,11 @@ async def check(ctx: ActionContext, target: Element, checked: bool = True) -> st
         for _ in range(2 if state["checked"] == "mixed" else 1):
             await pointer.click(ctx, target)
             await ctx.tabs.settle(target.document)
-            with suppress(ActionError):  # a list may replace or drop the row that was ticked
+            try:
                 await pointer.confirm(ctx, target)
+            except ActionError as error:  # a list may replace or drop the row that was ticked
+                if isinstance(error, pointer.Recycled) and target.identity["twinned"]:
+                    return "and then its row changed"
             state = await target.document.call("toggleState", target.node)
             if state is None or state["checked"] == checked:
                 return f"now {word}"
@@ -85,14 +88,19 @@ async def drag(ctx: ActionContext, target: Element, to: Element) -> str:
         end = await pointer.aim(ctx, to, scroll=False)
     except pointer.Covered:
         end = None
+    together = to.document is target.document
+    below = together and await to.document.call("dropBelow", target.node, to.node)
     before = await target.document.call("dragState", target.node)
     await tab.input(tab.page.mouse.down())
     try:
         await target.document.call("settle", 1000)  # some lists lift an item only once it is held
         await pointer.move(ctx, start.x + 6, start.y + 6, steps=2)
         await target.document.call("settle", 500)
+        if end:  # lifting may have made room for drop zones; the lifted item may also hide it
+            with suppress(ActionError):
+                end = await pointer.aim(ctx, to, scroll=False)
         end = end or await pointer.aim(ctx, to)
-        x, y = _drop_point(start, end)
+        x, y = (end.x, end.y + below) if below else _drop_point(start, end)
         await pointer.move(ctx, x - 1, y, steps=_DRAG_STEPS)
         await to.document.call("settle", 1000)
         await pointer.move(ctx, x, y)
@@ -102,7 +110,7 @@ async def drag(ctx: ActionContext, target: Element, to: Element) -> str:
         await ctx.tabs.settle(target.document, to.document)
         after = await target.document.call("dragState", target.node)
         unmoved = after["look"] == before["look"] and "drop" not in after["events"]
-        if unmoved and to.document is target.document:
+        if unmoved and together:
             if "dragstart" in after["events"]:
                 raise ActionError("that place did not accept the drop")
             return "but nothing on the page moved"
@@ -139,13 +147,27 @@ async def scroll(
             raise ActionError("the frame has not loaded")
         document = inner
         moved = await document.call("scrollBox", None, direction, further)
-    if target and "wheel" in moved:
-        await pointer.hover(ctx, target)
-        await ctx.tab.input(ctx.tab.page.mouse.wheel(0, moved["wheel"]))
-        await document.call("nextFrame")
-        moved = {"x": 0, "y": round(moved["wheel"])}
+    if "wheel" in moved:
+        moved = await _turn_wheel(ctx, document, target, *moved["wheel"])
     ctx.viewer.shown_below = 0
     await ctx.tabs.settle(document)
     if record := ctx.outcome.record:
         record.scroll_x, record.scroll_y = moved["x"], moved["y"]
     return "" if moved["x"] or moved["y"] else "already at the end"
+
+
+async def _turn_wheel(
+    ctx: ActionContext, document: Document, target: Element | None, x: int, y: int
+) -> dict[str, int]:
+    """For a box or a page that scrolls by script. Only a change shows that a page did."""
+    if target:
+        await pointer.hover(ctx, target)
+    else:
+        width, height = await document.call("viewportSize")
+        await pointer.move(ctx, width / 2, height / 2)
+    before = target or await document.call("markupHash")
+    await ctx.tab.input(ctx.tab.page.mouse.wheel(x, y))
+    await document.call("nextFrame")
+    await ctx.tabs.settle(document)
+    turned = target or before != await document.call("markupHash")
+    return {"x": x, "y": y} if turned else {"x": 0, "y": 0}

@@ -13,6 +13,7 @@ from surefoot.actions.keyboard import letters
 from surefoot.actions.registry import action
 from surefoot.browser.document import Document, DocumentGone
 from surefoot.browser.tab import DialogOpened, TabClosed
+from surefoot.browser.tabs import SETTLE_S
 from surefoot.errors import ActionError
 from surefoot.view.elements import Element
 
@@ -23,13 +24,12 @@ _FORMATS = {
     "month": "2031-03",
     "week": "2031-W10",
     "color": "#336699",
-    "range": "7",
 }
 _COPYING = re.compile(
     r"(?=.*(Control|Meta))(.*\+)?(key)?(c|x|Insert)(\+|$)|(?=.*Shift).*Delete", re.I
 )
 _MAX_SLIDER_KEYS = 500
-_CATCH_UP_S = 2.0
+_MOVED_ON = "and the page moved on by itself"  # so Enter would press something else
 
 
 @action(name="type")
@@ -52,16 +52,26 @@ async def type_into(ctx: ActionContext, target: Element, text: str, submit: bool
     if field["kind"] == "slider":
         return await _slide(ctx, target, value)
     if field["kind"] == "direct":
-        if not await target.document.call("setValue", target.node, value, secret):
-            raise ActionError(f"this field takes a value like {_FORMATS[field['type']]}")
-        note = await _read_back(ctx, target.document, value, {"before": None, "proxy": False})
+        note = await _set_directly(ctx, target, field, value, secret)
     else:
         if not (field["editable"] and field["focused"]):
             await _focus(ctx, target, field["editable"])
         note = await replace_text(ctx, target.document, target.node, value, secret)
-    if submit:
+    if submit and note != _MOVED_ON:
         await keyboard.press(ctx.tab, "Enter")
     return note
+
+
+async def _set_directly(
+    ctx: ActionContext, target: Element, field: dict[str, Any], value: str, secret: bool
+) -> str:
+    await pointer.reach_for(ctx, target)
+    if written := await target.document.call("setValue", target.node, value, secret):
+        whole = {"before": None, "proxy": False, "selected": True}
+        return await _read_back(ctx, target.document, written["value"], whole)
+    if field["type"] == "range":
+        raise ActionError("it takes {:g} to {:g}, in steps of {:g}".format(*field["range"]))
+    raise ActionError(f"this field takes a value like {_FORMATS[field['type']]}")
 
 
 async def _focus(ctx: ActionContext, target: Element, editable: bool) -> None:
@@ -119,15 +129,15 @@ async def _type_over(
 
 async def _read_back(ctx: ActionContext, document: Document, typed: str, field: Any) -> str:
     with suppress(DocumentGone, DialogOpened, TabClosed):
-        now = await document.call("readBack", 0)
-        if now and _fault(typed, field, now):  # the page may yet catch up
-            now = await document.call("readBack", _CATCH_UP_S * 1000, patience=_CATCH_UP_S)
-        if now is None:
-            return ""
+        # Scripts may store or cut the text after a pause, and Enter must not come before that.
+        waits = SETTLE_S if field.get("watched") else 0
+        now = await document.call("readBack", waits * 1000, patience=waits)
+        if not waits and _fault(typed, field, now):
+            now = await document.call("readBack", SETTLE_S * 1000, patience=SETTLE_S)
         fault = _fault(typed, field, now)
-        if not fault and (
-            now["text"] is None or field["proxy"] or now["text"].split() == typed.split()
-        ):
+        if not fault and now["text"] is None:
+            return _MOVED_ON
+        if not fault and (field["proxy"] or now["text"].split() == typed.split()):
             return ""
         if not fault and not now["focused"]:
             return "the page moved the focus on while typing"
@@ -137,7 +147,7 @@ async def _read_back(ctx: ActionContext, document: Document, typed: str, field: 
             # So that nothing submits the wrong value before somebody has looked at it.
             raise ActionError(fault if now["secret"] or now["text"] is None else f"{fault}; {note}")
         return note
-    return ""
+    return "" if document.alive else _MOVED_ON
 
 
 def _fault(typed: str, field: dict[str, Any], now: dict[str, Any]) -> str:
@@ -146,6 +156,16 @@ def _fault(typed: str, field: dict[str, Any], now: dict[str, Any]) -> str:
         return "the focus left the field before all was typed"
     # A field may hand its text on, and be emptied or removed.
     if held is None or field["proxy"] or not (now["focused"] or letters(held)):
+        return ""
+    if now["first"] == typed and held != (field["before"] or None):
+        cut = letters(held) and keyboard.keeps_letters(held, typed) and not re.search("[•●*]", held)
+        if not cut:  # it took the text, and has since sent it off, completed it or hidden it
+            return ""
+    if field.get("counts") and held.lstrip("0") == typed.lstrip("0"):
+        return ""
+    if re.fullmatch(r"\d+\.\d*0", typed) and held == typed.rstrip("0").rstrip("."):
+        return ""
+    if "xn--" in held and not typed.isascii():  # how the browser gives an e-mail's domain
         return ""
     if _became_tags(typed, held, now["around"]):
         return ""

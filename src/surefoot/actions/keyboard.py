@@ -127,7 +127,8 @@ async def type_text(
         field = await _after(document, sending)
         late = late or field["late"]
         if over is not None and letters(stroke):
-            if _outlived(over, stroke, field["text"]) and await erase(document, field):
+            erased = _outlived(over, stroke, field["text"]) and await erase(document, field)
+            if erased or _only_cleared(over, stroke, field["text"]):
                 sent = 0
             over = None
 
@@ -160,6 +161,13 @@ def _outlived(old: str, stroke: str, held: str | None) -> bool:
     if letters(held).lstrip("0") == old:
         return any(letter.isdigit() == letters(stroke)[0].isdigit() for letter in old)
     return keeps_letters(old, held) and not keeps_letters(old, stroke)
+
+
+def _only_cleared(old: str, stroke: str, held: str | None) -> bool:
+    """Whether a field with a fixed start, such as https://, took the key only as a deletion."""
+    return (
+        bool(held and old.startswith(held)) and letters(stroke)[-1] not in letters(held or "")[-1:]
+    )
 
 
 async def erase(document: Document, field: dict[str, Any]) -> bool:

@@ -39,6 +39,10 @@ class Disabled(ActionError):
     pass
 
 
+class Recycled(ActionError):
+    pass
+
+
 @dataclass
 class Aim:
     x: float
@@ -48,7 +52,7 @@ class Aim:
 
 
 def problem_with(answer: dict[str, Any]) -> ActionError:
-    kind = Disabled if answer["problem"] == "disabled" else ActionError
+    kind = {"disabled": Disabled, "recycled": Recycled}.get(answer["problem"], ActionError)
     return kind(_PROBLEMS[answer["problem"]])
 
 
@@ -99,14 +103,35 @@ async def aim(
 async def _aim_when_free(context: ActionContext, target: Element) -> Aim:
     """Outwait a cover or a disabled state, for as long as a timer of the page may end it."""
     deadline = time.monotonic() + _PASSING_S
+    held = True
     while True:
         try:
             return await aim(context, target, press=True)
-        except (Covered, Disabled):
+        except (Covered, Disabled) as problem:
             left = deadline - time.monotonic()
-            if not await target.document.call("awaitDue", left * 1000, patience=_PASSING_S):
+            if held and not (isinstance(problem, Covered) and problem.modal):
+                held = False
+                await _let_go(context, target, isinstance(problem, Covered))
+            elif not await _await_due(target.document, left):
                 raise
             await context.tabs.settle(target.document)
+
+
+async def _await_due(document: Document, seconds: float) -> bool:
+    if await document.call("awaitDue", seconds * 1000, patience=_PASSING_S):
+        return True
+    return bool(document.parent and await _await_due(document.parent[0], seconds))
+
+
+async def _let_go(context: ActionContext, target: Element, covered: bool) -> None:
+    """Our own pointer may hold a tooltip open, and our focus a list, or a form unchecked."""
+    document = target.document
+    away = await document.call("letGo", target.node)
+    while document.parent:
+        document, frame = document.parent
+        away = await document.call("letGo", frame)
+    if covered and context.cursor:
+        await move(context, away["x"], away["y"])
 
 
 async def click(
@@ -137,6 +162,16 @@ async def click(
             raise ActionError("the click did not reach it")
         await context.tabs.settle(target.document)
     raise ActionError("it moves or changes whenever the pointer comes near")
+
+
+async def reach_for(context: ActionContext, target: Element) -> None:
+    """Before a value is set by script: a person would get there with Tab, but not past a modal."""
+    try:
+        point = await aim(context, target)
+        await point_at(context, point.x, point.y)
+    except Covered as covered:
+        if covered.modal:
+            raise
 
 
 async def hover(context: ActionContext, target: Element) -> Aim:

@@ -1,18 +1,5 @@
-// Finding a point at which a click reaches an element, and making sure that it did.
+// Finding a point at which a click reaches an element.
 
-/** @typedef {{node: Node | null, point: Point, own: number, verdict: string, clicked: boolean, leaves?: boolean}} Trap */
-
-const CLICK_EVENTS = [
-  "pointerdown",
-  "mousedown",
-  "pointerup",
-  "mouseup",
-  "click",
-  "auxclick",
-  "dblclick",
-  "contextmenu",
-];
-const PRESS_EVENT = /(mouse|pointer)(down|up)/;
 const SPOTS = [
   [0.5, 0.5],
   [0.25, 0.5],
@@ -30,12 +17,11 @@ const MORE_SPOTS = Array.from({ length: 144 }, (_, i) => [
   0.02 + Math.floor(i / 12) * 0.087,
 ]);
 
-/** @type {Trap | null} */
-let trap = null;
-
 /** The boxes through which a node can be clicked. @param {Node} node @returns {DOMRect[]} */
 function surfacesOf(node) {
   if (node instanceof HTMLAreaElement) return areaSurfaces(node);
+  const face = node instanceof Element && !measures(rectOf(node), 5) && faces.get(node);
+  if (face) return [...face.getClientRects()];
   const own = [...(node instanceof Element ? node : rangeOf(node)).getClientRects()].filter(
     (rect) => measures(rect, 1.5),
   );
@@ -45,7 +31,16 @@ function surfacesOf(node) {
     : childrenOf(node).flatMap((child) =>
         child instanceof Element || child instanceof Text ? surfacesOf(child) : [],
       );
-  return [...own, ...inner, ...labelsOf(node).flatMap((label) => [...label.getClientRects()])];
+  return [...own, ...inner, ...standInsOf(node).flatMap((at) => [...at.getClientRects()])];
+}
+
+/** @type {WeakMap<Element, Element>} the drawn dropdown that a hidden field takes the keys for */
+const faces = new WeakMap();
+
+/** What passes a click on to an element. @param {Element} element @returns {Element[]} */
+function standInsOf(element) {
+  const face = faces.get(element);
+  return face ? [face] : labelsOf(element);
 }
 
 /** The links of a picture's map. @param {Element} picture */
@@ -80,10 +75,10 @@ function areaSurfaces(area) {
 function reaches(node, hit) {
   if (!hit) return false;
   const element = elementOf(node);
-  const surfaces = [element, ...labelsOf(element)];
+  const surfaces = [element, ...standInsOf(element)];
   const chain = lineage(hit);
   const depth = chain.findIndex((at) => surfaces.includes(at));
-  const foreign = (/** @type {Element} */ at) => roleOf(at) && at !== element;
+  const foreign = (/** @type {Element} */ at) => (roleOf(at) || isFrame(at)) && at !== element;
   if (depth >= 0)
     return holdsAValue(roleOf(element), element) || !chain.slice(0, depth).some(foreign);
   // A field's own decoration, such as a placeholder or a drawn tick, passes the click on.
@@ -94,6 +89,24 @@ function reaches(node, hit) {
   if (!wrapper || chain.slice(0, chain.indexOf(wrapper)).some(foreign)) return false;
   const compact = rectOf(wrapper).height <= Math.max(60, rectOf(element).height + 20);
   return compact && wrapper !== document.body && encloses(rectOf(wrapper), rectOf(hit), 12);
+}
+
+/** Whether `hit` is in a part that has a click of its own, such as the cross on a tab or a chip.
+ * @param {Node} node @param {Element} hit */
+function isSideline(node, hit) {
+  const chain = lineage(hit);
+  const parts = chain.slice(0, Math.max(0, chain.indexOf(/** @type {Element} */ (node))));
+  const part = parts.findLast((at) => /\bclick\b/.test(listenersOf(at).types));
+  const words = part && firstWords(node);
+  return !!words && !lineage(words).includes(part);
+}
+
+/** @param {Node} node */
+function firstWords(node) {
+  for (const inner of node instanceof Element ? descendants(node) : [])
+    if (inner instanceof Text && /[\p{L}\p{N}]/u.test(inner.data) && measures(rectOf(inner), 3))
+      return inner;
+  return null;
 }
 
 /** Words for what is in the way. @param {Element | null} hit */
@@ -113,8 +126,9 @@ function describeBlocker(hit) {
 async function bringIntoView(node, block) {
   const element = (node instanceof HTMLAreaElement && pictureOf(node)) || elementOf(node);
   const boxed =
-    [element, ...labelsOf(element), ...lineage(element)].find((at) => measures(rectOf(at), 1.5)) ??
-    element;
+    [faces.get(element) ?? element, ...labelsOf(element), ...lineage(element)].find((at) =>
+      measures(rectOf(at), 1.5),
+    ) ?? element;
   const before = rectOf(boxed);
   boxed.scrollIntoView({ block, inline: block, behavior: "instant" });
   // A text deep in a tall block is not where the block's middle is.
@@ -151,29 +165,33 @@ async function aim(number, identity, disturbed, block, press) {
   for (const surface of surfaces.slice(0, 8)) {
     const { left, top, right, bottom } = intersect(surface, viewport());
     for (const [across, down] of right > left && bottom > top ? spots : []) {
-      const point = {
+      let point = {
         x: Math.round(left + (right - left) * across),
         y: Math.round(top + (bottom - top) * down),
       };
       const hit = hitAt(point);
-      if (reaches(node, hit)) {
-        trap = press ? { node, point, own: ownHash(node), verdict: "", clicked: false } : null;
+      if (hit && reaches(node, hit)) {
+        const words = press && isSideline(node, hit) && firstWords(node);
+        const onWords = words && centreOf(rangeOf(words).getClientRects()[0]);
+        if (onWords && reaches(node, hitAt(onWords))) point = onWords;
+        trap = press ? { node, identity, own: ownHash(node), verdict: "" } : null;
         return { ...found, point: asFraction(point), size: [surface.width, surface.height] };
       }
       blocker ??= hit;
     }
   }
   if (!surfaces.length) return { problem: "hidden" };
-  const modal =
-    !!blocker &&
-    lineage(blocker).some(
-      (at) =>
-        at.matches(":modal") ||
-        (getComputedStyle(at).position === "fixed" &&
-          encloses(rectOf(at), viewport(), 20) &&
-          !at.contains(node)),
-    );
-  return { ...found, problem: "covered", blocker: describeBlocker(blocker), modal };
+  return { ...found, ...coveredBy(blocker, node) };
+}
+
+/** @param {Element | null} blocker @param {Node} node */
+function coveredBy(blocker, node) {
+  const veils = (/** @type {Element} */ at) =>
+    at.matches(":modal") ||
+    (getComputedStyle(at).position === "fixed" && encloses(rectOf(at), viewport(), 20));
+  const around = lineage(node);
+  const modal = !!blocker && lineage(blocker).some((at) => veils(at) && !around.includes(at));
+  return { problem: "covered", blocker: describeBlocker(blocker), modal };
 }
 
 /** The top document speaks in pixels; a frame in shares of its size, which scaling leaves alone. @param {Point} point */
@@ -224,87 +242,8 @@ function outOfFrame(number, inner, press) {
   if (!frame) return { problem: "gone" };
   const { x, y } = fromFrame(frame, inner);
   const hit = isFinite(x + y) ? hitAt({ x, y }) : null;
-  if (hit !== frame) return { problem: "covered", blocker: describeBlocker(hit), modal: true };
+  if (hit !== frame) return coveredBy(hit, frame);
   // The browser routes input by its last drawn frame, so a click meant for the child can land here.
-  trap = press ? { node: null, point: { x, y }, own: 0, verdict: "", clicked: false } : null;
+  trap = press ? { node: null, own: 0, verdict: "" } : null;
   return { point: asFraction({ x, y }) };
-}
-
-/** The page may change between the hit test and the press; a press on anything else is swallowed.
- * @param {Event} event */
-function onClickEvent(event) {
-  if (!event.isTrusted) return;
-  watchChanges();
-  if (!trap) return;
-  const { clientX: x, clientY: y } = /** @type {MouseEvent} */ (event);
-  const { node } = trap;
-  if (!trap.verdict) {
-    const right = node?.isConnected && reaches(node, hitAt({ x, y })) && ownHash(node) === trap.own;
-    trap.verdict = right ? "pressed" : "swallowed";
-    const focus = focusedElement();
-    trap.leaves = !!focus && focus !== node && isEditable(focus);
-  }
-  if (trap.verdict === "swallowed") {
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  } else if (event.type === "mouseup" && node) {
-    trap.clicked ||= node.isConnected && reaches(node, hitAt({ x, y }));
-    // Leaving a field can shift the page between press and release, and then no click follows.
-    const moved =
-      node.isConnected &&
-      !surfacesOf(node).some((rect) => encloses(rect, { left: x, right: x, top: y, bottom: y }));
-    const needsClick =
-      /^(button|link|checkbox|radio)$/.test(roleOf(elementOf(node))) &&
-      !elementOf(node).matches("[aria-haspopup], [aria-expanded]");
-    const slipped = !trap.clicked && moved && needsClick && surfacesOf(node).length;
-    if (slipped)
-      trap.verdict =
-        trap.leaves && !PRESS_EVENT.test(listenersOf(node).types) ? "swallowed" : "slipped";
-    // Nor does one follow when a redraw replaces the element in between.
-    const hit = node.isConnected ? null : hitAt({ x, y });
-    const twin = hit && lineage(hit).find((at) => ownHash(at) === trap?.own);
-    if (twin && !hearsPresses(twin)) trap.verdict = "swallowed";
-    else if (twin && awaitsAClick(twin)) trap.verdict = "slipped";
-  }
-}
-
-/** @param {Element} element */
-function awaitsAClick(element) {
-  const nearest = lineage(element)
-    .map((at) => listenersOf(at).types)
-    .find((types) => CLICK_EVENT.test(types));
-  return /\bclick\b/.test(nearest ?? "") || element.matches("a[href], form button");
-}
-
-/** Whether a press or a release alone may have done something, so that it is not safe to repeat.
- * @param {Element} element */
-function hearsPresses(element) {
-  return [...lineage(element), document].some((at) =>
-    PRESS_EVENT.test(askPage(at, "listeners").split(/[\n\0]/, 1)[0]),
-  );
-}
-
-/** @returns {string} pressed, swallowed, slipped, or nothing if no press arrived here */
-function releaseTrap() {
-  const verdict = trap?.node && !runsScripts() ? "pressed" : (trap?.verdict ?? "");
-  trap = null;
-  return verdict;
-}
-
-/** @type {string[]} */
-let dragEvents = [];
-
-/** @param {Event} event */
-function onDragEvent(event) {
-  if (event.isTrusted) dragEvents.push(event.type);
-}
-
-/** What a drag may change, and the browser's own drag events since the last call. @param {number} number */
-function dragState(number) {
-  const node = nodeOf(number);
-  const rect = node && rectOf(node);
-  const events = dragEvents;
-  dragEvents = [];
-  const place = rect && [Math.round(rect.left + scrollX), Math.round(rect.top + scrollY)];
-  return { events, look: hash(`${place} ${document.documentElement.textContent}`) };
 }

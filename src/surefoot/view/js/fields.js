@@ -37,12 +37,16 @@ function fieldKind(number) {
     disabled: isDisabled(element),
     editable: isEditable(element),
     focused: hasFocus(number),
+    listed: attribute(element, "aria-haspopup") === "listbox",
   };
   if (element instanceof HTMLSelectElement) return { ...base, kind: "select" };
   if (element.hasAttribute("readonly")) return { ...base, kind: "readonly" };
   if (element instanceof HTMLInputElement && element.list && !SET_DIRECTLY.test(type))
     return { ...base, kind: "suggested" };
-  if (SET_DIRECTLY.test(type)) return { ...base, kind: "direct" };
+  if (SET_DIRECTLY.test(type)) {
+    const { min, max, step } = /** @type {HTMLInputElement} */ (element);
+    return { ...base, kind: "direct", range: [+min, max ? +max : 100, +step || 1] };
+  }
   if (base.role === "slider") return { ...base, kind: "slider" };
   return {
     ...base,
@@ -81,18 +85,6 @@ function selectedText() {
   return tidy(String(getSelection()));
 }
 
-/** @param {number} number */
-function isExpanded(number) {
-  return attribute(elementNumbered(number), "aria-expanded") === "true";
-}
-
-/** @param {number} number */
-function isInMultiSelect(number) {
-  return lineage(elementNumbered(number)).some(
-    (at) => attribute(at, "aria-multiselectable") === "true",
-  );
-}
-
 function isMac() {
   return navigator.platform.startsWith("Mac");
 }
@@ -109,51 +101,31 @@ function announceChange(element) {
 }
 
 /** Date, colour and range fields take keys by locale and by pixel, so they get their value whole.
- * @param {number} number @param {string} value @param {boolean} secret @returns {boolean} whether it is a value of that kind */
+ * @param {number} number @param {string} value @param {boolean} secret
+ * @returns {{value: string} | null} as the browser writes it, if it is a value of that kind */
 function setValue(number, value, secret) {
   const input = /** @type {HTMLInputElement} */ (elementNumbered(number));
-  const trial = Object.assign(document.createElement("input"), { type: input.type, value });
+  const { type, min, max, step } = input;
+  const trial = Object.assign(document.createElement("input"), { type, min, max, step, value });
   const valid =
-    input.type === "range"
-      ? value !== "" && isFinite(+value)
-      : input.type === "color"
+    type === "range"
+      ? value !== "" && +value === +trial.value
+      : type === "color"
         ? /^#[\da-f]{6}$/i.test(value)
         : !value || !!trial.value;
-  if (!valid) return false;
+  if (!valid) return null;
   if (secret) oncePassword.add(input);
   input.focus();
   input.value = value;
   typing = new Typing(input, false);
   announceChange(input);
-  return true;
+  return { value: trial.value };
 }
 
 /** @param {number} number */
 async function sliderValue(number) {
   await nextTask();
   return Number(textIn(elementNumbered(number)));
-}
-
-/** @param {number} number */
-function listOptions(number) {
-  const select = /** @type {HTMLSelectElement} */ (elementNumbered(number));
-  const options = optionsOf(select).map((option) => ({
-    index: option.index,
-    label: tidy(option.label),
-    value: option.value,
-    disabled: option.matches(":disabled"),
-    selected: option.selected,
-  }));
-  return { multiple: select.multiple, options };
-}
-
-/** @param {number} number @param {number[]} indexes */
-function chooseOptions(number, indexes) {
-  const select = /** @type {HTMLSelectElement} */ (elementNumbered(number));
-  select.focus();
-  for (const index of indexes) select.options[index].selected = true;
-  announceChange(select);
-  return indexes.every((index) => select.options[index]?.selected ?? true) || !select.isConnected;
 }
 
 /** @param {number} number */
@@ -171,7 +143,10 @@ function openChooser(number) {
     controlOf(number, (other) => roleOf(other) === "file") ??
     [...(parentOf(element)?.querySelectorAll("input[type=file]") ?? [])].find(liesOver);
   if (!input || isDisabled(input)) return false;
-  /** @type {HTMLInputElement} */ (input).showPicker();
+  // Its own click may empty it, so that the same file counts as a change.
+  const picker = /** @type {HTMLInputElement} */ (input);
+  if (/\bclick\b/.test(listenersOf(picker).types)) picker.click();
+  else picker.showPicker();
   return true;
 }
 
@@ -184,7 +159,12 @@ function dropZone(number) {
   const zone = heard.findIndex((types) => /\bdrop\b/.test(types));
   const inside = heard.slice(0, zone + 1).join(" ");
   return {
-    drops: zone >= 0,
+    // A page's own drop handler is often there only to keep the browser from opening the file.
+    drops:
+      zone >= 0 ||
+      [document, window].some((at) =>
+        /dataTransfer\??\.(files|items)/.test(askPage(at, "listeners")),
+      ),
     clicks: !!roleOf(elementNumbered(number)) || CLICK_EVENT.test(inside),
   };
 }

@@ -10,6 +10,7 @@
  * @property {boolean} twinned another element has the same label
  * @property {boolean} listed it is in a row or card, not just near some text
  * @property {boolean} unique nothing else had this identity
+ * @property {number} [marks] the pictures and values beside it, where no text tells it from others
  */
 
 const MAX_ROW_TEXTS = 40;
@@ -171,6 +172,7 @@ class Homes {
           : texts.filter((text) => /\p{L}/u.test(text)).slice(0, 2);
       else if (!repeated && isEditable(elementOf(node))) row = [];
       const up = element ? lineage(node).indexOf(element) : -1;
+      const unique = wholes.get(`${own} ${texts}`)?.length === 1;
       return {
         own,
         up,
@@ -178,10 +180,23 @@ class Homes {
         repeated,
         twinned,
         listed: !!home?.listed,
-        unique: wholes.get(`${own} ${texts}`)?.length === 1,
+        unique,
+        marks: unique || isEditable(elementOf(node)) ? undefined : marksBeside(node),
       };
     });
   }
+}
+
+/** @param {Node} node */
+function marksBeside(node) {
+  const element = elementOf(node);
+  const item = element.closest(ROW) ?? element.parentElement;
+  if (!item || item.childElementCount > 20) return undefined;
+  const marks = [...item.querySelectorAll("img[alt], input")].slice(0, 4).map((part) => {
+    const { alt, value } = /** @type {HTMLInputElement} */ (part);
+    return part.localName === "img" ? alt : isEditable(part) && !isPasswordLike(part) ? value : "";
+  });
+  return hash(marks.join("\n"));
 }
 
 /** @param {Node} node @param {Identity} identity */
@@ -205,6 +220,8 @@ function confirmTarget(number, identity, disturbed) {
   const live = node && doubted.has(node) && doubted.get(node) !== String(identity.row);
   const inDialog = node && lineage(node)[identity.up]?.matches(DIALOG);
   const excused = !identity.repeated && (live || (disturbed && !inDialog));
+  if (same && identity.marks && !disturbed && marksBeside(node) !== identity.marks)
+    return { problem: "recycled" };
   if (same && (excused || isInItsRow(node, identity))) return { node: number };
   if (same) doubted.set(node, String(identity.row));
   const twins = [];

@@ -32,7 +32,7 @@ function readListeners(answer) {
       types.split(" ").length > 25
         ? ""
         : types
-            .replace(/\$\$|__|\bon(?=[A-Z])/g, "")
+            .replace(/onPointerEnter|\$\$|__|\bon(?=[A-Z])/g, "")
             .toLowerCase()
             .replace("doubleclick", "dblclick"),
     // As one selector, it costs each element one match.

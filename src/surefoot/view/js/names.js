@@ -90,7 +90,12 @@ function ariaName(walk, element) {
   const labels = referenced(element, "aria-labelledby").filter(
     (label) => label !== element && !(valued && element.contains(label)),
   );
-  return labelText(walk, labels, element) || unseenName(attribute(element, "aria-label"));
+  const own = unseenName(attribute(element, "aria-label"));
+  const text = labelText(walk, labels, element);
+  // A part of a date is "month", and then the field's label.
+  const both =
+    text && own && !text.includes(own) && referenced(element, "aria-labelledby")[0] === element;
+  return both ? `${own} ${text}` : text || own;
 }
 
 /** @param {string} role @param {Element} element Whether its content is its value, not its name. */
@@ -136,7 +141,10 @@ function namesOf(walk, box, content) {
     const framed = frame
       ? unseenName(attribute(frame, "aria-label") || attribute(frame, "title"))
       : "";
-    names = [labels, aria, unseenName(placeholder), title, hosted, framed];
+    // A drawn dropdown may hold the native one that it was made from, and that has the label.
+    const native = box.role === "combobox" && !labels && !aria && element.querySelector("select");
+    const inherited = native ? labelText(walk, labelsOf(native), element) : "";
+    names = [labels, aria, inherited, unseenName(placeholder), title, hosted, framed];
     if (box.role === "scrollable" && !aria) names.push(borrowedName(walk, box));
   } else {
     const worded = /[\p{L}\p{N}]/u.test(content);
@@ -151,6 +159,11 @@ function namesOf(walk, box, content) {
     if (worded && !aria && box.role !== "clickable" && content.length < 3) names.push(title);
     const caption = worded && !fuller && isDropdownFace(box, content) && (aria || labels);
     if (caption && !content.includes(caption)) names.unshift(`${caption}: ${content}`);
+  }
+  const captions = referenced(element, "aria-labelledby");
+  for (const caption of captions.length > 1 ? captions : []) {
+    if (caption === element) names.push(unseenName(attribute(element, "aria-label")));
+    else if (!element.contains(caption)) names.push(labelText(walk, [caption]));
   }
   return /** @type {string[]} */ ([...new Set(names.filter(Boolean))]);
 }

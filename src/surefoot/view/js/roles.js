@@ -75,7 +75,10 @@ function isFrame(element) {
 /** A transparent native control over a drawn one still takes the clicks. @param {Element} element @param {string} role */
 function liesOverItsLook(element, role) {
   if (!role || !/^(input|select)$/.test(element.localName)) return false;
-  if (element.localName === "select") return getComputedStyle(element).position !== "static";
+  if (element.localName === "select") {
+    const { position, pointerEvents } = getComputedStyle(element);
+    return position !== "static" && pointerEvents !== "none";
+  }
   if (!/^(textbox|searchbox|button)$/.test(role)) return true;
   // One short field over a row of drawn code boxes.
   const room = +attribute(element, "maxlength");
@@ -94,7 +97,8 @@ function inferRoles(walk, box) {
   if (box.element.hasAttribute("inert") && box.element !== walk.modal) return dropRoles(box);
   const boxes = box.children.filter((child) => "element" in child);
   for (const child of boxes) inferRoles(walk, child);
-  box.shown ||= isCaretWide(box);
+  box.shown ||= isCaretWide(box) || awaitsFocus(box);
+  if (TOGGLE.test(box.role) || box.role === "slider") dropOrnaments(walk, box);
   if (box.role && !holdsAValue(box.role, box.element)) absorbCaption(walk, box);
   if (box.role || box.enclosed || scrollsThePage(box.element)) return;
   const { element, sight } = box;
@@ -143,9 +147,55 @@ function inferRoles(walk, box) {
   if (!(clicks || drags || receives || (hovers && sight.rect.height < 200))) return;
   if (!drags && (!isWorthARef(walk, box) || namesAField(walk, element))) return;
   if (!cursor && !drags && !receives && PANEL.test(attribute(element, "role"))) return;
+  const field = clicks && !drags ? fieldIn(box) : null;
+  if (field && !field.shown && field.role === "combobox") {
+    faces.set(field.element, element);
+    field.role = "";
+    dropOrnaments(walk, box);
+    Object.assign(box, { role: "combobox", control: field.element });
+    return;
+  }
+  // A press anywhere in the frame around a field only gives that the focus.
+  if (
+    field?.shown &&
+    cursor !== "pointer" &&
+    !/click|drop/.test(box.hears) &&
+    PRESS_EVENT.test(box.hears)
+  )
+    return;
   box.role = "clickable";
   if (drags) box.trait = "draggable";
   else if (hovers && !clicks) box.trait = "hover";
+}
+
+/** The one field in a box that is about a line high. @param {Box} box @returns {Box | null} */
+function fieldIn(box) {
+  /** @param {Box} outer @returns {Box[]} */
+  const inputsIn = (outer) =>
+    outer.children.flatMap((child) =>
+      "node" in child ? [] : child.element.localName === "input" ? [child] : inputsIn(child),
+    );
+  const inputs = box.shown && box.sight.rect.height < 80 ? inputsIn(box) : [];
+  return inputs.length === 1 && FIELD.test(inputs[0].role) ? inputs[0] : null;
+}
+
+/** A tick, a thumb or an arrow is no target of its own. @param {Walk} walk @param {Box} box */
+function dropOrnaments(walk, box) {
+  for (const child of box.children) {
+    if ("node" in child) continue;
+    if (child.role === "clickable" && !plainPieces(walk, child).length && !innerName(child.element))
+      child.role = "";
+    dropOrnaments(walk, child);
+  }
+}
+
+/** A component shows a label in the place of its empty field, until that has the focus. @param {Box} box */
+function awaitsFocus({ role, element, sight, parent }) {
+  if (role !== "textbox" || /** @type {HTMLInputElement} */ (element).value) return false;
+  const root = element.getRootNode();
+  if (!(root instanceof ShadowRoot) || !root.delegatesFocus || !sight.visible) return false;
+  while (parent && parent.element !== root.host) parent = parent.parent;
+  return !!parent?.shown && measures(sight.rect, 10) && encloses(parent.sight.rect, sight.rect);
 }
 
 /** What is inert can be read, but not worked. @param {Box} box */
@@ -186,7 +236,9 @@ function namesAField(walk, element) {
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
   if (!walk.captions.has(root)) {
     const fields = [...root.querySelectorAll("[aria-labelledby]")].filter((field) =>
-      field.matches("input, textarea, select, [role=combobox], [role=radiogroup]"),
+      field.matches(
+        "input, textarea, select, [role=combobox], [role=radiogroup], [role=spinbutton], [aria-haspopup=listbox]",
+      ),
     );
     const ids = fields.flatMap((field) => attribute(field, "aria-labelledby").split(/\s+/));
     walk.captions.set(root, new Set(ids));

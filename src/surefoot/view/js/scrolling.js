@@ -1,4 +1,4 @@
-// Scrolling the page, a box, or an open list of options.
+// Scrolling the page or a box.
 
 /** A heading stands for the box that scrolls just under it. @param {number} number */
 function boxUnderTitle(number) {
@@ -39,8 +39,12 @@ async function scrollBox(number, direction, further) {
   const sideways =
     /left|right/.test(direction) || (!!own && !upright && scrollerAround(own, true) === own);
   const back = /up|top|left/.test(direction);
-  if (own && !upright && !sideways && /\bwheel\b/.test(listenersOf(own).types))
-    return { wheel: own.clientHeight * (back ? -0.85 : 0.85) };
+  const wheel = (/** @type {Element} */ { clientWidth, clientHeight }) => {
+    const step = Math.round((sideways ? clientWidth : clientHeight) * (back ? -0.85 : 0.85));
+    return { wheel: sideways ? [step, 0] : [0, step] };
+  };
+  if (own && scrollerAround(own, sideways) !== own && /\bwheel\b/.test(listenersOf(own).types))
+    return wheel(own);
   const near = number === null ? walkOf(new Walk({ near: true, limit: 0 })).walk : null;
   const box = near
     ? mainScroller(near)
@@ -51,6 +55,11 @@ async function scrollBox(number, direction, further) {
         inner?.shown && isFrame(inner.element) && inner.sight.rect.height > innerHeight / 3,
     );
     if (frames.length === 1 && frames[0]) return { frame: numberOf(frames[0].element) };
+    // A page of slides locks its own scrolling, and listens to the wheel.
+    const locked = [page, document.body ?? page].some(
+      (at) => getComputedStyle(at).overflowY === "hidden",
+    );
+    if (locked && window === parent && !near.modal && !near.veil) return wheel(page);
   }
   if (box !== page) box.scrollIntoView({ block: "nearest", behavior: "instant" });
   const visible = sideways
@@ -68,22 +77,12 @@ async function scrollBox(number, direction, further) {
   return moved;
 }
 
-/** Page through the one list of options that is open.
- * @param {boolean} restart @returns {Promise<boolean>} whether there was further to go */
-async function turnOptions(restart) {
-  const { walk } = walkOf(new Walk({ near: true, limit: 0 }));
-  const options = [...walk.boxes.values()].filter((box) => box?.shown && box.role === "option");
-  const [list, other] = new Set(options.flatMap((box) => box?.region.scroller ?? []));
-  if (!list || other) return false;
-  const { scrollTop, clientHeight } = list;
-  noteInput();
-  list.scrollTo({ top: restart ? 0 : scrollTop + clientHeight * 0.9, behavior: "instant" });
-  await nextFrame();
-  return restart || list.scrollTop > scrollTop;
-}
-
 /** @param {number} number */
 async function reveal(number) {
   const node = nodeOf(number);
   if (node) await bringIntoView(node, "center");
+}
+
+function markupHash() {
+  return hash(document.documentElement.outerHTML);
 }

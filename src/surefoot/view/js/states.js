@@ -67,6 +67,18 @@ function optionsOf(select) {
   );
 }
 
+/** Options of the same name are told apart by their groups. @param {HTMLOptionElement[]} options */
+function optionLabels(options) {
+  const labels = options.map((option) => tidy(option.label));
+  const places = Map.groupBy(options, (_, i) => labels[i]);
+  return options.map(({ parentElement: group, value }, i) =>
+    group instanceof HTMLOptGroupElement &&
+    places.get(labels[i])?.some((other) => other.value !== value)
+      ? `${tidy(group.label)}: ${labels[i]}`
+      : labels[i],
+  );
+}
+
 /** @param {Walk} walk @param {Box} box */
 function valueOf(walk, box) {
   const element = box.control ?? box.element;
@@ -74,6 +86,7 @@ function valueOf(walk, box) {
     return [...element.selectedOptions].map((option) => tidy(option.label)).join(", ");
   if (element instanceof HTMLInputElement && element.files)
     return tidy([...element.files].map((file) => file.name).join(", "));
+  if (faces.get(element) === box.element) return tidy(seenText(walk, box));
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
     const lettered = box.role !== "slider" && attribute(element, "type") !== "color";
     const legible =
@@ -110,9 +123,9 @@ function statesOf(walk, box) {
   }
   if (element instanceof HTMLSelectElement) {
     states.multiple = element.multiple;
-    states.options = optionsOf(element)
-      .filter((option) => !option.matches(":disabled"))
-      .map((option) => tidy(option.label));
+    states.options = optionLabels(
+      optionsOf(element).filter((option) => !option.matches(":disabled")),
+    );
   }
   if (element instanceof HTMLInputElement && element.list && !secret)
     states.options = [...element.list.options].map((option) => unseenName(option.value));

@@ -39,12 +39,21 @@ class Typing {
     if (forKey && !replaced && isNextBox(field, focus)) {
       this.fields.push(focus);
       if (focus instanceof HTMLInputElement) focus.select();
-    } else if ((replaced && (forKey || !numbers.has(focus))) || handedOn) {
+    } else if ((replaced && (forKey || isSuccessor(field, focus))) || handedOn) {
       if (isPasswordLike(field)) oncePassword.add(focus);
       this.fields.splice(-1, 1, focus);
     }
     return this.field === focus;
   }
+}
+
+/** A field that a redraw has put in another's place, and not the next step's.
+ * @param {Element} field @param {Element} other */
+function isSuccessor(field, other) {
+  const marks = ["name", "type", "placeholder", "aria-label"];
+  return (
+    !numbers.has(other) && marks.every((name) => attribute(field, name) === attribute(other, name))
+  );
 }
 
 /** The parts of a code, a date or a card number. @param {Element} box @param {Element} next */
@@ -126,13 +135,15 @@ async function beginTyping(number, guarded = false) {
   const node = number === null ? null : nodeOf(number);
   const target = node && elementOf(node);
   let focus = focusedElement();
-  // A part of a drawn date field takes digits without being editable.
-  if (focus && focus === target && roleOf(focus) === "spinbutton" && !isEditable(focus)) {
+  // A part of a drawn date field takes digits as they come, and Backspace leaves it.
+  if (focus && focus === target && roleOf(focus) === "spinbutton" && !("value" in focus)) {
+    if (isEditable(focus)) getSelection()?.selectAllChildren(focus);
     typing = new Typing(focus, guarded);
     return {
       before: textIn(focus),
       unheard: false,
       watched: false,
+      counts: true,
       selected: true,
       proxy: false,
       multiline: true,
@@ -185,13 +196,15 @@ function endTyping() {
 /** @param {number} patience in milliseconds, for what the keys set off */
 async function readBack(patience) {
   endTyping();
+  const run = /** @type {Typing} */ (typing);
+  const first = textIn(run.field);
   if (patience) await settle(patience);
   else if (runsScripts()) await nextTask();
-  if (!typing) return null;
-  const focused = typing.follow(focusedElement(), false);
-  const { field, fields, strayed } = typing;
+  const focused = run.follow(focusedElement(), false);
+  const { field, fields, strayed } = run;
   return {
     strayed,
+    first,
     text: field.isConnected ? fields.map(textIn).join("") : null,
     secret: fields.some(isPasswordLike),
     focused: focused && fields.length === 1,
