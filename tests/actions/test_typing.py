@@ -2,6 +2,8 @@
 
 import pytest
 
+from surefoot.browser.document import Document
+
 
 async def values(hands):
     return await hands.page.evaluate("[...document.querySelectorAll('input')].map((i) => i.value)")
@@ -26,11 +28,13 @@ async def test_keys_wait_for_a_field_that_redraws_late(hands_on):
     assert await hands.log() == ["Harbour"[:length] for length in range(1, 8)] * 2
 
 
-async def test_a_search_that_waits_for_a_pause_gets_the_text_without_one(hands_on):
-    hands = await hands_on("""<input aria-label=Search
+async def test_keys_do_not_wait_for_work_that_leaves_the_field_alone(hands_on, monkeypatch):
+    hands = await hands_on("""<input aria-label=Search onkeydown="requestAnimationFrame(Boolean)"
         oninput="clearTimeout(window.t); t = setTimeout(() => did(value), 400)">""")
+    asked, call = [], Document.call
+    monkeypatch.setattr(Document, "call", lambda *a, **k: asked.append(a[1]) or call(*a, **k))
     await hands.do("type", "Search", text="kettle")
-    assert await hands.log() == ["kettle"]
+    assert (await hands.log(), asked.count("afterKey")) == (["kettle"], 1)
 
 
 async def test_a_mask_that_ignores_the_selection_is_erased(hands_on):

@@ -148,6 +148,8 @@ async def test_what_a_handler_far_above_looks_for_gets_a_ref(hands_on):
           if (e.target.closest(".tip")) return;
           did("tip closed");
         };
+        document.addEventListener("click", (e) => did(e.target.closest("a, p, [id]")));
+        document.addEventListener("click", (e) => did(e.target.closest(".row")), true);
         solid.$$click = did;
         svelte[Symbol("events")] = { click: did };
         react.__reactProps$x = { onDoubleClick: did }</script>""")

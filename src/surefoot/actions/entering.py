@@ -93,12 +93,16 @@ async def replace_text(
     field = await document.call("beginTyping", node, True)
     if field is None:
         raise ActionError("no text field took the focus")
+    ended = False
     try:
         typed = await _type_over(ctx, document, field, value, secret)
-        return await _read_back(ctx, document, typed, field)
+        note = await _read_back(ctx, document, typed, field)
+        ended = not ctx.tab.dialog
+        return note
     finally:
-        with suppress(DocumentGone):
-            document.post("endTyping")  # also if a dialog or a cancellation came between
+        if not ended:  # or else the page would go on holding keys back
+            with suppress(DocumentGone):
+                document.post("endTyping")
 
 
 async def _type_over(

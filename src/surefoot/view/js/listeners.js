@@ -9,6 +9,9 @@ const MAX_SOURCE = 20000;
 const TARGET_TEST =
   /(!\s*)?((?:[\w$]+\.|\$\()*[\w$]+)\)?\??\.(?:(closest|matches|is|hasClass|classList\??\.contains|[gh][ea][ts]Attribute)(?:\?\.)?\(\s*(["'`])(.+?)\4\s*\)|(id|className|tagName|nodeName)\s*([!=])==?\s*["'`]([\w-]+)["'`]|dataset\??\.(\w+))(?=([^]{0,60}))/g;
 
+// Of bare tags, only items and icons are targets; a handler that names others keeps statistics.
+const PARTICULAR = /[.#=]|\[data-|\b(li|tr|td|th|img|svg|i)$/i;
+
 /** @type {Map<string, Listeners>} by the page's answer */
 const knownListeners = new Map();
 
@@ -66,6 +69,6 @@ function selectorsIn(source) {
     if (/Attribute/.test(method)) return argument.startsWith("data-") ? `[${argument}]` : [];
     const mark = property === "id" ? "#" : /class/i.test(property ?? method) ? "." : "";
     const selector = mark + (value ?? argument);
-    return /^(\*|html|body|div|span|p)$/i.test(selector) ? [] : selector;
+    return selector.split(/,(?![^([]*[)\]])/).filter((part) => PARTICULAR.test(part.trim()));
   });
 }

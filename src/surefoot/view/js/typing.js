@@ -95,7 +95,7 @@ async function afterKey() {
   const run = /** @type {Typing} */ (typing);
   await Promise.race([run.released.promise, new Promise((end) => setTimeout(end, KEY_ARRIVAL))]);
   // A framework's render and its effects are a task each, and the next key would overtake them.
-  for (let task = 0; task < 3 && askPage(window, "brief", run.since); task++) await nextTask();
+  for (let task = 0; task < 3; task++) await nextTask();
   const start = performance.now();
   const changed = () => textIn(run.field) !== run.text;
   const isBusy = () =>
@@ -105,9 +105,14 @@ async function afterKey() {
       !changed() &&
       askPage(window, "work", run.since) === "busy");
   while (isBusy()) await new Promise((resolve) => setTimeout(resolve, 2));
+  const { field } = run;
   const stayed = run.follow(focusedElement(), false) && run.fields.length === 1;
   const answer = {
-    late: !!askPage(window, "brief", run.since) || (run.withheld && changed()),
+    late:
+      askPage(window, "brief", run.since) === "touched" ||
+      (run.withheld && changed()) ||
+      !stayed ||
+      field !== run.field,
     text: stayed ? textIn(run.field) : null,
     caret: /** @type {HTMLInputElement} */ (run.field).selectionStart,
   };

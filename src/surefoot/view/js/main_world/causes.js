@@ -31,7 +31,8 @@
   /** @type {Cause | null} */
   let running = null;
   let lastInput = -Infinity;
-  let lastBrief = -Infinity; // when the last input came that put work off to a later task or frame
+  let inputCause = {};
+  let lateTouch = -Infinity; // when a field's text or caret was last used outside an input's own task
   /** @type {Record<string, boolean>} */
   const endpoints = Object.create(null);
   let newsAt = 0; // when a request to an endpoint not used before last began or ended
@@ -127,7 +128,6 @@
       const work = begin(key, patienceFor(delay), delay < 50);
       work.due = now() + delay;
       work.brief = !repeats && delay <= BRIEF_TIMER && work.cause.byInput;
-      if (work.brief && work.cause.root > lastBrief) lastBrief = work.cause.root;
       /** @this {unknown} @param {unknown[]} args */
       function fire(...args) {
         const idle = work.cause.idle || !patienceFor(delay) || (repeats && now() > work.until);
@@ -232,10 +232,18 @@
 
   // Frameworks spread a render over tasks that they post to themselves.
   wrap(page.MessagePort?.prototype, "postMessage", (call) => {
-    const { cause } = begin("", 8);
-    if (cause.byInput && cause.root > lastBrief) lastBrief = cause.root;
+    begin("", 8);
     return call();
   });
+
+  /** @param {() => unknown} call */
+  const touch = (call) => (running !== inputCause && (lateTouch = now()), call());
+  for (const { prototype } of [HTMLInputElement, HTMLTextAreaElement]) {
+    const value = Object.getOwnPropertyDescriptor(prototype, "value") ?? {};
+    for (const name of ["get", "set"]) wrap(value, name, touch);
+    Reflect.defineProperty(prototype, "value", value);
+    wrap(prototype, "setSelectionRange", touch);
+  }
 
   /** @param {string} kind @param {string | number} detail */
   const reply = (kind, detail) =>
@@ -253,9 +261,9 @@
     reply("work", state);
   }
 
-  /** Whether input since a time has put work off briefly. @param {any} event */
+  /** Whether work that input put off briefly is to come, or has touched a field. @param {any} event */
   function onBriefQuestion({ detail: since }) {
-    let state = lastBrief >= since ? "done" : "";
+    let state = lateTouch >= since ? "touched" : "";
     for (let i = 0; i < pending.length; i++) {
       const { brief, until, cause } = pending[i];
       if (brief && until > now() && cause.root >= since) state = "busy";
@@ -300,13 +308,13 @@
     // Inside a closed root, this corrects the answer that the window gave about the host.
     if (!answer && event.currentTarget === page) return;
     const delegated = page.jQuery?._data?.(target, "events");
-    let sources = "";
+    let sources = ""; // a listener that captures is there to watch, not to act
     for (let i = 0; i < PRESSES.length; i++) {
       const named = delegated?.[PRESSES[i]] ?? [];
       const own = listeners[PRESSES[i]] ?? [];
       for (let j = 0; j < named.length; j++) answer += `\n${named[j].selector ?? ""}`;
       for (let j = 0; j < own.length && j < 50; j++)
-        if (typeof own[j].listener === "function" && own[j].listener !== onInput)
+        if (typeof own[j].listener === "function" && !own[j].useCapture)
           sources += `\0${apply(sourceOf, own[j].listener, [])}`;
     }
     reply("listeners", answer + sources);
@@ -328,10 +336,8 @@
   }
 
   const internals = new WeakMap();
-  const [internalsOf, noteInternals] = [
-    internals.get.bind(internals),
-    internals.set.bind(internals),
-  ];
+  const internalsOf = internals.get.bind(internals);
+  const noteInternals = internals.set.bind(internals);
   /** @type {Record<string, boolean>} */
   const tagsWithInternals = Object.create(null);
   wrap(page.HTMLElement?.prototype, "attachInternals", (call, _, element) => {
@@ -357,7 +363,7 @@
     // Choosing in a native list or date field has no trusted events.
     if (!event.isTrusted && event.type !== "surefoot:input") return;
     lastInput = now();
-    enter({ root: lastInput, byInput: true, idle: false });
+    enter((inputCause = { root: lastInput, byInput: true, idle: false }));
   }
 
   /** @param {EventTarget} root */
