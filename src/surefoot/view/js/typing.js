@@ -95,7 +95,7 @@ async function afterKey() {
   const run = /** @type {Typing} */ (typing);
   await Promise.race([run.released.promise, new Promise((end) => setTimeout(end, KEY_ARRIVAL))]);
   // A framework's render and its effects are a task each, and the next key would overtake them.
-  for (let task = 0; task < 3; task++) await nextTask();
+  for (let task = 0; task < 3 && askPage(window, "brief", run.since); task++) await nextTask();
   const start = performance.now();
   const changed = () => textIn(run.field) !== run.text;
   const isBusy = () =>

@@ -232,7 +232,7 @@
 
   // Frameworks spread a render over tasks that they post to themselves.
   wrap(page.MessagePort?.prototype, "postMessage", (call) => {
-    begin("", 8);
+    begin("", 8).brief = true;
     return call();
   });
 
@@ -266,7 +266,7 @@
     let state = lateTouch >= since ? "touched" : "";
     for (let i = 0; i < pending.length; i++) {
       const { brief, until, cause } = pending[i];
-      if (brief && until > now() && cause.root >= since) state = "busy";
+      if (brief && cause.root >= since) state = until > now() ? "busy" : state || "done";
     }
     reply("brief", state);
   }
