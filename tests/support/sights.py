@@ -204,6 +204,15 @@ VISIBLE = {
     "icon": '<div title="X" style="width:16px;height:16px;background:red"></div>',
     "partly under a tooltip": f'{HOST}X<b style="position:absolute;left:30px;background:#ff0">'
     "A longer tip</b></div>",
+    "faded on a card": '<div style="background:#fff">'
+    '<button style="opacity:.5;background:#05c;color:#fff">X</button></div>',
+    "raised on a card": '<div style="background:#fff">'
+    '<b style="position:relative;z-index:2;background:#c00;color:#fff">X</b></div>',
+    "outside its ground": '<div style="background:#fff;height:60px"><div style="background:#000;'
+    'height:10px"><p style="padding-top:20px">X</p></div></div>',
+    "on a neighbour's pseudo": "<style>.n::after{content:'';position:absolute;inset:100% 0 auto;"
+    'height:40px;z-index:-1;background:#000}</style><div class=n style="position:relative">a</div>'
+    '<div style="color:#fff;height:40px">X</div>',
     "lazy section": '<div style="content-visibility:auto"><p>X</p></div>',
     "use": '<svg style="display:none"><symbol id=s viewBox="0 0 200 30"><text y=20>X'
     '</text></symbol></svg><svg width=200 height=30><use href="#s"/></svg>',

@@ -1,11 +1,12 @@
 // Whether letters can be read where they stand: under what, on what, and those that CSS adds.
 
-const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 const NO_COVER = { clearness: 1, patches: [] };
 const PLAIN = {
   transform: "none",
   translate: "none",
   scale: "none",
+  rotate: "none",
+  clip: "auto",
   clipPath: "none",
   filter: "none",
   maskImage: "none",
@@ -21,11 +22,9 @@ function isReadable(walk, box, rect) {
  * @param {Walk} walk @param {Piece} piece @param {Rect} rect */
 function readPiece(walk, piece, rect) {
   const { node, parent, order = Infinity } = piece;
-  const patches = patchesOn(walk, parent, rect, order, node);
-  if (patches?.length) {
-    const reach = piece.text === node.data ? EVERYWHERE : parent.sight.region.reach;
-    piece.text = partThatShows(node, reach, patches);
-  }
+  const { reach } = parent.sight.region;
+  const patches = patchesOn(walk, parent, intersect(rect, reach), order, node);
+  if (patches?.length) piece.text = partThatShows(node, reach, patches);
   return !!patches && !!piece.text;
 }
 
@@ -36,13 +35,12 @@ function readPiece(walk, piece, rect) {
  */
 function patchesOn(walk, box, rect, order, node) {
   const { element, sight } = box;
-  const near = walk.paints.near(box, rect);
+  const near = walk.paints.near(rect);
   const over = near.filter((paint) => isOver(paint, box, order));
   const under = over.length ? near.filter((paint) => !over.includes(paint)) : near;
   // A control under an open menu is still a control, and keeps its name.
-  const coverable = !box.enclosed && !isInLabel(box);
-  if (coverable && isUnderPseudo(walk, box, rect)) return null;
-  const cover = coverable && over.length ? coverOf(over, box, rect, node) : NO_COVER;
+  const covered = over.length > 0 && !box.enclosed && !element.closest("label");
+  const cover = covered ? coverOf(over, box, rect, node) : NO_COVER;
   const { clearness } = cover;
   const patches = walk.patches.concat(cover.patches);
   if (clearness <= FAINT) return null;
@@ -70,17 +68,12 @@ function coverOf(over, box, rect, node) {
     const sheet = meets(paint.rect) && sheetOf(paint, box);
     if (!sheet) continue;
     // A name that is partly under a menu or a tooltip stays whole, to be known again.
-    const passing = !!node && node.length <= MAX_UNSEEN_NAME && hasShownContent(paint.box);
+    const short = !!node && node.length <= MAX_UNSEEN_NAME;
+    const passing = short && paint.kind === "fill" && hasShownContent(paint.box);
     if (sheet.rects.some((part) => encloses(part, rect, 3))) clearness *= 1 - sheet.alpha;
     else if (sheet.alpha > 1 - FAINT && !passing) patches.push(...sheet.rects.filter(meets));
   }
   return { clearness, patches };
-}
-
-/** @param {Box | null} box */
-function isInLabel(box) {
-  while (box && box.tag !== "label") box = box.parent;
-  return !!box;
 }
 
 /** Whether a box's letters differ from what is behind them.
@@ -93,10 +86,13 @@ function contrasts(box, rect, under, clearness) {
   const middle = grown(rect, (rect.left - rect.right) / 2, (rect.top - rect.bottom) / 2);
   const behind = under.filter((paint) => encloses(paint.rect, middle));
   let top = behind[0];
-  for (const paint of behind) if (!isAbove(top.box.sight.layer, paint.box.sight.layer)) top = paint;
-  const sheet = top?.colour && sheetOf(top, box);
-  const solid = sheet && sheet.alpha >= 0.98 && sheet.rects.some((part) => encloses(part, rect, 3));
-  const backdrop = insetColour(sight, rect) ?? (solid ? top.colour : sight.backdrop);
+  for (const paint of behind) if (!isAbove(top.layer, paint.layer)) top = paint;
+  const sheet = top && sheetOf(top, box);
+  const fits = !!sheet && sheet.rects.some((part) => encloses(part, rect, 3));
+  const solid = fits && sheet.alpha >= 0.98 && !!top.colour;
+  // Letters may stand outside the nearest background around them, on one further out.
+  const around = fits && top.kind === "fill" && isInside(box, top.box) ? top.box : box;
+  const backdrop = insetColour(sight, rect) ?? (solid ? top.colour : around.sight.backdrop);
   if ((ink[3] > FAINT && standsOut(ink, backdrop)) || isOutlined({ ...sight, backdrop }))
     return true;
   if (ink[3] <= FAINT) return false;
@@ -120,7 +116,7 @@ function hasPaintedBorder(box, middle, ink) {
 
 /** Where blank sheets lie on a box: not menus, which will close. @param {Walk} walk @param {Box} box */
 function blankSheetsOver(walk, box) {
-  return walk.paints.near(box, box.sight.rect).flatMap((paint) => {
+  return walk.paints.near(box.sight.rect).flatMap((paint) => {
     const { box: painter } = paint;
     if (!isOver(paint, box, box.order + 1) || painter.element.firstChild || isInside(painter, box))
       return [];
@@ -229,32 +225,6 @@ function isPlain(style) {
   return (
     drawn && Object.entries(PLAIN).every(([name, value]) => Reflect.get(style, name) === value)
   );
-}
-
-/** Whether the ::before or ::after of the positioned box around a text is painted over it.
- * @param {Walk} walk @param {Box} box @param {Rect} rect */
-function isUnderPseudo(walk, box, rect) {
-  let host = box;
-  while (
-    host.parent &&
-    host.sight.position === "static" &&
-    host.sight.layer === host.parent.sight.layer
-  )
-    host = host.parent;
-  if (host.sight.position === "static" || !isHost(walk, host.element, "cover")) return false;
-  return ["::before", "::after"].some((pseudo) => {
-    const style = getComputedStyle(host.element, pseudo);
-    if (style.position !== "absolute" || !isPlain(style) || +style.zIndex < 0) return false;
-    if (
-      colourOf(style.backgroundColor)[3] * +style.opacity < 0.98 ||
-      style.mixBlendMode !== "normal"
-    )
-      return false;
-    const left = host.sight.rect.left + parseFloat(style.left);
-    const top = host.sight.rect.top + parseFloat(style.top);
-    const [right, bottom] = [left + parseFloat(style.width), top + parseFloat(style.height)];
-    return encloses({ left, top, right, bottom }, rect, 3);
-  });
 }
 
 /** The short text that CSS puts before or after a box's content, where it is plainly legible.

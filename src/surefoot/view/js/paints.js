@@ -6,7 +6,8 @@
  * @property {Rect} rect
  * @property {number[] | null} colour null for a picture
  * @property {number} alpha how much it is known to hide
- * @property {"ground" | "fill" | "mark" | "outline"} kind a ground lies under all that is in its box
+ * @property {number[]} layer
+ * @property {"fill" | "mark" | "outline"} kind
  *
  * Where a paint is sure to be, and how much it hides there.
  * @typedef {{rects: Rect[], alpha: number}} Sheet
@@ -46,16 +47,15 @@ class Paints {
     }
   }
 
-  /** Those that meet a rectangle of a box. @param {Box} box @param {Rect} rect */
-  near(box, { left, top, right, bottom }) {
+  /** Those that meet a rectangle. @param {Rect} rect */
+  near({ left, top, right, bottom }) {
     const near = [];
     const first = Math.floor(top / BAND);
     for (let band = first; band <= bottom / BAND && band < first + 100; band++) {
       for (const paint of this.bands.get(band) ?? []) {
         const at = paint.rect;
         if (at.left >= right || at.right <= left || at.top >= bottom || at.bottom <= top) continue;
-        if (band > first && at.top < band * BAND) continue; // met in the band before
-        if (paint.kind !== "ground" || !isInside(box, paint.box)) near.push(paint);
+        if (band === first || at.top >= band * BAND) near.push(paint); // else met in the band before
       }
     }
     return near;
@@ -89,8 +89,36 @@ function paintOf(box) {
   } else if (!alpha) {
     return null;
   }
+  // The page and a stacking context paint their backgrounds under all that is in them.
   const ground = sight.stacker === element || tag === "body" || tag === "html";
-  return { box, rect, colour, alpha, kind: ground ? "ground" : "fill" };
+  const layer = ground ? [...sight.stack, -Infinity] : sight.layer;
+  return { box, rect, colour, alpha, layer, kind: "fill" };
+}
+
+/** @param {Box} box @param {Rect} rect @param {number[] | null} colour @returns {Paint} */
+function markOf(box, rect, colour, alpha = colour?.[3] ?? 0) {
+  return { box, rect, colour, alpha, layer: box.sight.layer, kind: "mark" };
+}
+
+/** What a positioned box's ::before and ::after paint.
+ * @param {Box} box @param {number} end how many boxes come before its end @returns {Paint[]} */
+function pseudosOf(box, end) {
+  const { element, sight } = box;
+  return ["::before", "::after"].flatMap((pseudo, after) => {
+    const style = getComputedStyle(element, pseudo);
+    if (style.position !== "absolute" || !isPlain(style)) return [];
+    const colour = colourOf(style.backgroundColor, sight.tint);
+    const pictured = style.backgroundImage !== "none";
+    const left = sight.rect.left + parseFloat(style.left);
+    const top = sight.rect.top + parseFloat(style.top);
+    const [right, bottom] = [left + parseFloat(style.width), top + parseFloat(style.height)];
+    const rect = { left, top, right, bottom };
+    if (!(colour[3] || pictured) || !measures(rect, THICK)) return [];
+    const exact = style.mixBlendMode === "normal" && !style.borderRadius.includes("%");
+    const mark = markOf(box, rect, pictured ? null : colour, +exact * colour[3] * +style.opacity);
+    const order = after ? end - 0.5 : box.order + 0.5;
+    return { ...mark, layer: [...sight.stack, +style.zIndex || 0, order] };
+  });
 }
 
 /** Frosted glass, thick borders and a spread shadow. @param {Box} box @returns {Paint[]} */
@@ -98,8 +126,7 @@ function marksOf(box) {
   const { style, rect, tint, backdrop } = box.sight;
   /** @type {Paint[]} */
   const marks = [];
-  if (!filterOpacity(style.backdropFilter))
-    marks.push({ box, rect, colour: backdrop, alpha: 1, kind: "mark" });
+  if (!filterOpacity(style.backdropFilter)) marks.push(markOf(box, rect, backdrop, 1));
 
   if (/\d\dpx|[89]px/.test(style.borderWidth)) {
     const read = (/** @type {string} */ part) =>
@@ -112,8 +139,7 @@ function marksOf(box) {
       // Sides of different colours meet on a slant, as in a drawn triangle.
       const square = colours.every((other, j) => other === colours[i] || widths[j] < THICK);
       const alpha = square && styles[i] === "solid" ? colour[3] : 0;
-      if (widths[i] >= THICK && colour[3])
-        marks.push({ box, rect: side, colour, alpha, kind: "mark" });
+      if (widths[i] >= THICK && colour[3]) marks.push(markOf(box, side, colour, alpha));
     });
   }
 
@@ -126,7 +152,7 @@ function marksOf(box) {
     const outer = { left: left + x, top: top + y, right: right + x, bottom: bottom + y };
     const widths = [solid - y, solid + x, solid + y, solid - x];
     for (const side of measures(rect, 3) ? sidesOf(outer, widths) : [outer])
-      marks.push({ box, rect: side, colour, alpha: colour[3], kind: "mark" });
+      marks.push(markOf(box, side, colour));
   }
   return marks;
 }
@@ -140,7 +166,7 @@ function outlineOf(box) {
   const outer = grown(rect, width + offset, width + offset);
   const open = measures(grown(rect, offset, offset), 3);
   const sides = open ? sidesOf(outer, [width, width, width, width]) : [outer];
-  return sides.map((side) => ({ box, rect: side, colour, alpha: colour[3], kind: "outline" }));
+  return sides.map((side) => ({ ...markOf(box, side, colour), kind: "outline" }));
 }
 
 /** @param {Rect} rect @param {number[]} widths clockwise from the top @returns {Rect[]} */
@@ -160,8 +186,7 @@ function grown({ left, top, right, bottom }, x, y) {
 
 /** Whether a paint lies over a box's own content.
  * @param {Paint} paint @param {Box} box @param {number} order of that content, among the boxes */
-function isOver({ box: painter, kind }, box, order) {
-  const { layer } = painter.sight;
+function isOver({ box: painter, layer, kind }, box, order) {
   if (layer !== box.sight.layer) return isAbove(layer, box.sight.layer);
   if (kind === "outline") return true;
   if (painter.order < order) return false;

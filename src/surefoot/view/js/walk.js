@@ -44,6 +44,8 @@ class TooLong extends Error {}
 class Walk {
   /** @type {Map<Element, Box | null>} */
   boxes = new Map();
+  /** @type {Map<Element, Box | null>} those that were only passed on the way to another */
+  passed = new Map();
   paints = new Paints();
   /** @type {Box[]} boxes that lie over the whole viewport */
   veils = [];
@@ -132,7 +134,7 @@ class Walk {
     /** @type {Box | null} */
     let parent = this.page;
     for (const ancestor of lineage(element).slice(1).reverse()) {
-      parent = parent && (this.boxes.get(ancestor) ?? this.open(ancestor, parent));
+      parent = parent && (this.boxes.get(ancestor) ?? this.around(ancestor, parent));
     }
     const { near, limit, tokens } = this;
     if (element === this.modal) return parent && this.visit(element, parent, 0);
@@ -140,6 +142,16 @@ class Walk {
     const box = parent && this.visit(element, parent, 0);
     Object.assign(this, { near, limit, tokens });
     return box;
+  }
+
+  /** @param {Element} element @param {Box} parent */
+  around(element, parent) {
+    if (!this.passed.has(element)) {
+      const box = this.open(element, parent);
+      this.passed.set(element, box);
+      if (box) this.paints.note(box);
+    }
+    return this.passed.get(element) ?? null;
   }
 
   /** @param {Element} element @param {Box} parent @returns {Box | null} without its children */
@@ -227,6 +239,8 @@ class Walk {
         if (inner) box.children.push(inner);
       }
     }
+    if (box.sight.position !== "static" && box.shown && isHost(this, element, "cover"))
+      for (const paint of pseudosOf(box, this.boxes.size)) this.paints.add(paint);
     this.noteHost(box);
     return box;
   }
