@@ -171,7 +171,14 @@ function pictureText(walk, box) {
   const titled = tag === "svg" ? drawingText(element) : "";
   const names = ["alt", "aria-label", "title"].map((name) => attribute(element, name));
   const text = tidy(names.find(Boolean) ?? titled);
-  if (text && text.length <= 40 && !box.role && draws(box) && !isBuried(walk, box))
+  if (
+    text &&
+    text.length <= 40 &&
+    !box.role &&
+    !roleOf(element) &&
+    draws(box) &&
+    !isBuried(walk, box)
+  )
     return ` (image: ${text}) `;
   return tag === "img" && measures(sight.rect, 100) ? " (image) " : "";
 }

@@ -9,10 +9,7 @@ function listenToPage() {
   for (const type of ["dragstart", "drop"]) addEventListener(type, onDragEvent, early);
   addEventListener("scroll", onScroll, early);
   Reflect.get(window, "navigation")?.addEventListener("navigate", onNavigate);
-  addEventListener("surefoot:work", onPageAnswer);
-  addEventListener("surefoot:due", onPageAnswer);
   addEventListener("surefoot:listeners", onPageAnswer);
-  addEventListener("surefoot:typing", onPageAnswer);
 }
 
 /** @param {string} name @param {string} json the arguments */

@@ -60,10 +60,11 @@ function checkedState(element) {
 
 /** @param {HTMLSelectElement} select */
 function optionsOf(select) {
-  return [...select.options].filter((option) =>
-    [option, option.closest("optgroup") ?? option].every(
-      (at) => !at.hidden && getComputedStyle(at).display !== "none",
-    ),
+  const isListed = (/** @type {HTMLElement} */ at) =>
+    !at.hidden && getComputedStyle(at).display !== "none";
+  return [...select.options].filter(
+    (option) =>
+      isListed(option) && isListed(option.closest("optgroup") ?? option) && isLegibleOption(option),
   );
 }
 
@@ -82,17 +83,17 @@ function optionLabels(options) {
 /** @param {Walk} walk @param {Box} box */
 function valueOf(walk, box) {
   const element = box.control ?? box.element;
-  if (element instanceof HTMLSelectElement)
-    return [...element.selectedOptions].map((option) => tidy(option.label)).join(", ");
+  if (element instanceof HTMLSelectElement) {
+    const shows = isLegibleField(walk, box);
+    const chosen = [...element.selectedOptions].filter((one) => shows || isLegibleOption(one));
+    return chosen.map((option) => tidy(option.label)).join(", ");
+  }
   if (element instanceof HTMLInputElement && element.files)
     return tidy([...element.files].map((file) => file.name).join(", "));
   if (faces.get(element) === box.element) return tidy(seenText(walk, box));
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
     const lettered = box.role !== "slider" && attribute(element, "type") !== "color";
-    const legible =
-      parseFloat(box.sight.style.fontSize) >= 4 &&
-      box.sight.rect.width >= 3 &&
-      isReadable(walk, box, box.sight.rect);
+    const legible = isLegibleField(walk, box);
     return lettered && !legible && !liesOverItsLook(element, box.role) ? "" : element.value;
   }
   const number = attribute(element, "aria-valuetext") || attribute(element, "aria-valuenow");
