@@ -98,6 +98,8 @@ class Connection:
             document.our_world = context
             self.tab.documents[frame_id] = document
             self.tab.activity.touch()
+            if self._started and frame_id == self.tab.target_id:
+                document.lend_listeners()  # now, while the page waits for its files
 
     def _on_context_gone(self, event: Event) -> None:
         gone = event["executionContextUniqueId"]

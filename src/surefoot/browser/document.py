@@ -93,21 +93,25 @@ class Document:
             self.child_frames[node] = frame_id
         return self.child_frames[node]
 
+    def lend_listeners(self) -> None:
+        """Only the inspector's console can list listeners, so it lends its function to the hook."""
+        if self._lent:
+            return
+        self._lent = True
+        lend = {
+            "expression": f"{_HOOK}.lend(getEventListeners), 0",
+            "includeCommandLineAPI": True,
+            "uniqueContextId": self.page_world["uniqueId"],
+            "silent": True,
+        }
+        if self.connection.predates_hook(self):
+            lend["expression"] = f"{causes_source()};{lend['expression']}"
+        self.connection.post("Runtime.evaluate", lend)
+
     async def _invoke(
         self, name: str, args: Any, patience: float, options: dict[str, Any]
     ) -> dict[str, Any]:
-        if not self._lent:
-            self._lent = True
-            # Only the inspector's console can list listeners, so it lends its function.
-            lend = {
-                "expression": f"{_HOOK}.lend(getEventListeners), 0",
-                "includeCommandLineAPI": True,
-                "uniqueContextId": self.page_world["uniqueId"],
-                "silent": True,
-            }
-            if self.connection.predates_hook(self):
-                lend["expression"] = f"{causes_source()};{lend['expression']}"
-            self.connection.post("Runtime.evaluate", lend)
+        self.lend_listeners()
         arguments = [{"value": name}, {"value": json.dumps(args)}]
         return await self._run(self._ours(), "callObserver", arguments, patience, options)
 

@@ -6,9 +6,9 @@ const CAPTION_ROWS = 8; // so many lines away in the markup, a text may still be
 /** @param {Walk} walk @param {Row[]} rows */
 function addCaptions(walk, rows) {
   rows.forEach((row, index) => {
-    const parts = row.cells.flatMap((cell) => [...runsOf(cell)]);
+    const parts = row.cells.flatMap(runsOf);
     parts.forEach((part, at) => {
-      if (Array.isArray(part) || !("names" in part)) return;
+      if (Array.isArray(part) || !("names" in part) || part.box.role === "link") return;
       const { box, names } = part;
       const [before, after] = [parts[at - 1], parts[at + 1]].map((run) =>
         Array.isArray(run) ? textOfRun(run) : "",
@@ -49,7 +49,7 @@ function addCaptions(walk, rows) {
  * @param {Rect} field @param {Row[]} rows @param {boolean} eitherSide */
 function textAround(field, rows, eitherSide) {
   let [best, least] = ["", Infinity];
-  for (const run of rows.flatMap((row) => row.cells.flatMap((cell) => [...runsOf(cell)]))) {
+  for (const run of rows.flatMap((row) => row.cells.flatMap(runsOf))) {
     const rects = Array.isArray(run) ? piecesOf(run).flatMap((piece) => piece.rect ?? []) : [];
     if (!Array.isArray(run) || !rects.length || !/\p{L}/u.test(textOfRun(run))) continue;
     const [first, last] = [rects[0], rects[rects.length - 1]];

@@ -53,15 +53,19 @@ function adoptClosedRoot(root) {
 
 /** @param {Element} element @returns {Node[]} */
 function childrenOf(element) {
-  if (element instanceof HTMLSlotElement) {
+  if (element.localName === "slot" && element instanceof HTMLSlotElement) {
     const assigned = element.assignedNodes().map(unshadowed);
     for (const node of assigned) slots.set(node, element);
     if (assigned.length) return assigned;
   }
   const children = [];
-  const root = shadowOf(element) ?? element;
-  if (root instanceof ShadowRoot) shadowRoots.add(root);
-  for (let child = root.firstChild; (child = unshadowed(child)); child = child.nextSibling)
+  const root = shadowOf(element);
+  if (root) shadowRoots.add(root);
+  for (
+    let child = (root ?? element).firstChild;
+    (child = unshadowed(child));
+    child = child.nextSibling
+  )
     children.push(child);
   return children;
 }
@@ -93,6 +97,12 @@ function* descendants(root) {
     }
     yield node;
   }
+}
+
+/** @param {Element} element @param {number} most @returns {Element[]} */
+function firstInside(element, most) {
+  const all = element.getElementsByTagName("*");
+  return Array.from({ length: most }, (_, i) => all[i]).filter(Boolean);
 }
 
 /** @param {Point} point The element that a click there would reach. */
@@ -180,6 +190,7 @@ const UNPRINTED = /[\p{Cc}\u00ad\u200b\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-
 
 /** @param {string} text */
 function squeeze(text) {
+  if (!/[^ -~]| {2}/.test(text)) return text;
   return text
     .replace(/[\s\u0085]+/g, " ")
     .replace(UNPRINTED, "")

@@ -66,6 +66,8 @@ class Homes {
   seen = new Map();
   /** @type {Map<Element, string[]>} */
   raw = new Map();
+  /** @type {Map<Box, {box: Box, listed: boolean} | null>} */
+  found = new Map();
 
   /** @param {Walk} walk */
   constructor(walk) {
@@ -94,10 +96,16 @@ class Homes {
    * @param {Box} box @returns {{box: Box, listed: boolean} | null}
    */
   of(box) {
+    if (!this.found.has(box)) this.found.set(box, this.search(box));
+    return this.found.get(box) ?? null;
+  }
+
+  /** @param {Box} box */
+  search(box) {
     const own = box.role === "button" || FIELD.test(box.role) ? 0 : this.texts(box).length;
     let nearest = null;
     if (box.element.matches(ROW) && own > 1) return { box, listed: true };
-    for (let at = box.parent; at?.parent && at.element !== document.body; at = at.parent) {
+    for (let at = box.parent; at?.parent && at.tag !== "body"; at = at.parent) {
       const texts = this.texts(at);
       if (texts.length > MAX_ROW_TEXTS) break;
       if (texts.length <= own || at.element.localName === "label") continue;
@@ -144,32 +152,38 @@ class Homes {
     });
   }
 
+  /** The raw texts of a box's home. Only twins need more than the first words.
+   * @param {{box: Box, listed: boolean}} home @param {Box} box @param {boolean} twinned */
+  around(home, box, twinned) {
+    const passing = home.listed ? [] : this.coverTexts(home.box, box);
+    if (!twinned && !passing.length && !this.raw.has(home.box.element)) {
+      const first = rawTexts(home.box.element, 2, false);
+      if (first.length < 2 || first.every(isWorded)) return first;
+    }
+    const all = this.rawOf(home.box.element);
+    return passing.length ? all.filter((text) => !passing.includes(text)) : all;
+  }
+
   /** @param {{node: Node, box: Box}[]} targets all that one walk reports @returns {Identity[]} */
   identities(targets) {
-    const drafts = targets.map(({ node, box }) => {
-      const home = this.of(box);
-      const all = home ? this.rawOf(home.box.element) : [];
-      const passing = home && !home.listed ? this.coverTexts(home.box, box) : [];
-      const texts = passing.length ? all.filter((text) => !passing.includes(text)) : all;
-      const lead = texts.slice(
-        0,
-        texts.findIndex((text) => /\p{L}/u.test(text)) + 1 || texts.length,
-      );
-      return { node, home, texts, lead, own: ownHash(node) };
+    const owns = targets.map(({ node }) => ownHash(node));
+    const twins = Map.groupBy(owns, (own) => own);
+    const drafts = targets.map(({ node, box }, i) => {
+      const [home, own] = [this.of(box), owns[i]];
+      const twinned = twins.get(own)?.length !== 1;
+      const texts = home ? this.around(home, box, twinned) : [];
+      const lead = texts.slice(0, texts.findIndex(isWorded) + 1 || texts.length);
+      return { node, home, texts, lead, own, twinned };
     });
-    const twins = Map.groupBy(drafts, (draft) => draft.own);
     const leads = Map.groupBy(drafts, (draft) => `${draft.own} ${draft.lead}`);
     const wholes = Map.groupBy(drafts, (draft) => `${draft.own} ${draft.texts}`);
-    return drafts.map(({ node, home, texts, lead, own }) => {
+    return drafts.map(({ node, home, texts, lead, own, twinned }) => {
       const element = home?.box.element;
-      const twinned = (twins.get(own)?.length ?? 0) > 1;
       const repeated = twinned || !!element?.matches(ROW);
       const alike = (leads.get(`${own} ${lead}`)?.length ?? 0) > 1;
       let row = alike ? texts : lead;
       if (element?.matches(DIALOG))
-        row = isEditable(elementOf(node))
-          ? []
-          : texts.filter((text) => /\p{L}/u.test(text)).slice(0, 2);
+        row = isEditable(elementOf(node)) ? [] : texts.filter(isWorded).slice(0, 2);
       else if (!repeated && isEditable(elementOf(node))) row = [];
       const up = element ? lineage(node).indexOf(element) : -1;
       const unique = wholes.get(`${own} ${texts}`)?.length === 1;
@@ -185,6 +199,11 @@ class Homes {
       };
     });
   }
+}
+
+/** @param {string} text */
+function isWorded(text) {
+  return /\p{L}/u.test(text);
 }
 
 /** @param {Node} node */

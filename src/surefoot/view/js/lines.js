@@ -327,7 +327,7 @@ function runsOf(cell) {
 
 /** @param {(Piece | string)[]} run */
 function hasWords(run) {
-  return run.some((part) => part !== " " && tidy(typeof part === "string" ? part : part.text));
+  return run.some((part) => /\S/.test(typeof part === "string" ? part : part.text));
 }
 
 /** @param {(Piece | string)[]} run */

@@ -1,6 +1,8 @@
 // What a control is called.
 
 const MAX_UNSEEN_NAME = 80; // a name that is not on screen must be short to be passed on
+const STYLING =
+  /\d|:|^(css|sc|flex|items|justify|text|bg|rounded|visually|sr|hide|hidden)\b|^btn(-(outline|ghost).*|-(primary|secondary|default|light|dark|link|icon|flat|block|xs|sm|md|lg))?$/;
 
 /** @param {Box} box */
 function isInline(box) {
@@ -194,9 +196,10 @@ function borrowedName(walk, box) {
 /** The name of an icon: its picture's text, or words meant for screen readers. @param {Element} element */
 function innerName(element) {
   let text = "";
-  let count = 0;
-  for (const node of [element, ...descendants(element)]) {
-    if (++count > 40) break;
+  /** @type {Node[]} */
+  const nodes = [element];
+  for (const node of descendants(element)) if (nodes.push(node) >= 40) break;
+  for (const node of nodes) {
     const part = elementOf(node);
     const { display, visibility } = getComputedStyle(part);
     if (
@@ -209,6 +212,7 @@ function innerName(element) {
       node instanceof Element &&
       (node.getAttribute("alt") || node.getAttribute("aria-label") || node.getAttribute("title"));
     if (name) return unseenName(name);
+    if (node instanceof SVGUseElement) text += drawingText(node.ownerSVGElement ?? node);
     if (node instanceof Text) text += node.data;
   }
   for (const pseudo of ["::before", "::after"])
@@ -219,7 +223,7 @@ function innerName(element) {
 /** Words from the markup of a nameless control. @param {Element} element */
 function hintOf(element) {
   const words = [];
-  const inner = FIELD.test(roleOf(element)) ? [] : [...element.querySelectorAll("*")].slice(0, 4);
+  const inner = FIELD.test(roleOf(element)) ? [] : firstInside(element, 4);
   for (const part of [element, ...inner]) {
     const style = getComputedStyle(part);
     const picture =
@@ -239,16 +243,7 @@ function hintOf(element) {
     for (const name of ["data-icon", "data-testid", "data-action", "name", "id"])
       words.push(attribute(part, name));
     // Generated and utility class names say nothing.
-    words.push(
-      ...[...part.classList]
-        .filter(
-          (name) =>
-            !/\d|:|^(css|sc|btn|flex|items|justify|text|bg|rounded|visually|sr|hide|hidden)\b/.test(
-              name,
-            ),
-        )
-        .slice(0, 3),
-    );
+    words.push(...[...part.classList].filter((name) => !STYLING.test(name)).slice(0, 3));
   }
   const hint = [...new Set(words.filter((word) => word && word.length <= 30))].slice(0, 4);
   return tidy(hint.join(" "));

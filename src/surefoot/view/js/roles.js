@@ -24,18 +24,22 @@ const TOGGLE = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 const CLICK_EVENT = /\b(click|dblclick|contextmenu|mousedown|mouseup|pointerdown|pointerup)\b/;
 const ACTION_ATTRIBUTES =
   "[data-action],[data-toggle],[data-bs-toggle],[data-href],[hx-get],[hx-post],[phx-click],[on\\:click],[jsaction*=click],[aria-haspopup],[aria-expanded]";
+const SIGNS = `${ACTION_ATTRIBUTES},[draggable=true]`;
 // These listen on behalf of what is in them, or to keep the focus.
 const PANEL = /^(toolbar|region|main|navigation|dialog|tabpanel|tablist|menu|menubar|separator)$/;
 
 /** @param {Element} element @param {CSSStyleDeclaration} [style] */
 function roleOf(element, style) {
-  const declared = attribute(element, "role").trim().split(" ")[0];
-  if (element instanceof HTMLInputElement && element.type === "file") return "file";
+  const tag = element.localName;
+  const roles = attribute(element, "role");
+  const declared = roles && roles.trim().split(" ")[0];
+  const input = tag === "input" && element instanceof HTMLInputElement ? element.type : "";
+  if (input === "file") return "file";
   if (CONTROL_ROLES.has(declared)) return declared;
-  if (element instanceof HTMLInputElement) return INPUT_ROLES[element.type] ?? "textbox";
-  if (element instanceof HTMLSelectElement)
+  if (input) return INPUT_ROLES[input] ?? "textbox";
+  if (tag === "select" && element instanceof HTMLSelectElement)
     return element.multiple || element.size > 1 ? "listbox" : "combobox";
-  switch (element.localName) {
+  switch (tag) {
     case "a":
     case "area":
       return element.hasAttribute("href") || element.hasAttribute("xlink:href") ? "link" : "";
@@ -47,7 +51,7 @@ function roleOf(element, style) {
     case "canvas":
       return "canvas";
   }
-  const edits = element.hasAttribute("contenteditable") || element === document.body;
+  const edits = element.hasAttribute("contenteditable") || tag === "body";
   return edits && isEditable(element) && style?.display !== "contents" ? "textbox" : "";
 }
 
@@ -95,13 +99,35 @@ function liesOverItsLook(element, role) {
  */
 function inferRoles(walk, box) {
   if (box.element.hasAttribute("inert") && box.element !== walk.modal) return dropRoles(box);
-  const boxes = box.children.filter((child) => "element" in child);
-  for (const child of boxes) inferRoles(walk, child);
-  box.shown ||= isCaretWide(box) || awaitsFocus(box);
-  if (TOGGLE.test(box.role) || box.role === "slider") dropOrnaments(walk, box);
-  if (box.role && !holdsAValue(box.role, box.element)) absorbCaption(walk, box);
-  if (box.role || box.enclosed || scrollsThePage(box.element)) return;
+  for (const child of box.children) if ("element" in child) inferRoles(walk, child);
+  if (box.role) {
+    box.shown ||= isCaretWide(box) || awaitsFocus(box);
+    if (TOGGLE.test(box.role) || box.role === "slider") dropOrnaments(walk, box);
+    if (!holdsAValue(box.role, box.element)) absorbCaption(walk, box);
+  } else if (!box.enclosed && !isPassive(walk, box) && !scrollsThePage(box.element)) {
+    inferRole(walk, box);
+  }
+}
+
+/** Most boxes show no sign of being a target, which is quick to see. @param {Walk} walk @param {Box} box */
+function isPassive(walk, { element, tag, sight, parent, hears, delegated, children }) {
+  const { style, display, region } = sight;
+  if (hears || tag === "label" || region.scroller === element) return false;
+  if (children.some((child) => "element" in child && child.role === "slider")) return false;
+  const { cursor } = style;
+  return (
+    (cursor === "auto" || cursor === parent?.sight.style.cursor) &&
+    (display === "inline" || style.touchAction !== "none") &&
+    !element.matches(SIGNS) &&
+    !isHost(walk, element, "hover") &&
+    !delegated.some((selector) => matchesSafely(element, selector))
+  );
+}
+
+/** @param {Walk} walk @param {Box} box */
+function inferRole(walk, box) {
   const { element, sight } = box;
+  const boxes = box.children.filter((child) => "element" in child);
   const [only] = boxes;
   // A drawn slider's thumb holds the real input, clipped to nothing.
   if (boxes.length === 1 && only.element.matches("input[type=range]") && !only.shown) {
@@ -258,8 +284,7 @@ function scrolls({ element, sight, hears }) {
 
 /** @param {Walk} walk @param {Element} element */
 function hidesSomething(walk, element) {
-  const around = [element.nextElementSibling ?? element, ...element.querySelectorAll("*")];
-  return around.slice(0, 30).some((other) => {
+  return [element.nextElementSibling ?? element, ...firstInside(element, 30)].some((other) => {
     const box = walk.boxes.get(other);
     if (box === undefined || box?.shown || UNRENDERED.test(other.localName)) return false;
     return !box || box.sight.opacity <= FAINT || !box.sight.visible || !!tidy(other.textContent);

@@ -33,10 +33,15 @@ function isDisabled(element) {
   return (
     element.matches(":disabled") ||
     (!!element.closest(".disabled") && getComputedStyle(element).pointerEvents === "none") ||
-    lineage(element).some(
-      (at) => attribute(at, "aria-disabled") === "true" || at.hasAttribute("inert"),
-    )
+    (shadowRoots.size || internals?.tags.size !== 0
+      ? lineage(element).some(isOutOfUse)
+      : !!element.closest("[aria-disabled=true], [inert]"))
   );
+}
+
+/** @param {Element} element */
+function isOutOfUse(element) {
+  return attribute(element, "aria-disabled") === "true" || element.hasAttribute("inert");
 }
 
 /** @param {Element} element @returns {boolean | "mixed" | null} null when it is no toggle */

@@ -224,13 +224,15 @@ class Walk {
       (rect.height > this.height / 2 ||
         !rect.height ||
         (block && element.childElementCount > 0 && element.scrollHeight > this.height));
+    const { passesOver } = this;
     let rows = 0;
     for (const child of childrenOf(element)) {
       if (child instanceof Text) {
         const piece = folded ? null : this.piece(child, box);
         if (piece) box.children.push(piece);
       } else if (child instanceof Element) {
-        if (child instanceof HTMLTableRowElement && this.passesOver?.(child, rows++)) continue;
+        if (passesOver && child instanceof HTMLTableRowElement && passesOver(child, rows++))
+          continue;
         if (tall && this.isFar(child, box)) {
           if (this.skipped.at(-1) !== box) this.skipped.push(box);
           continue;
