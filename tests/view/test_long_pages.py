@@ -1,5 +1,7 @@
 """What is left unread of a long page changes no answer."""
 
+import re
+
 import pytest
 
 ROWS = "".join(f"<tr><td><a href=#>u{n}</a><td>{n}<td>-" for n in range(60))
@@ -32,3 +34,19 @@ async def test_a_page_is_cut_only_beyond_the_budget(hands_on, rows, whole):
     items = "".join(f"<li>Entry {n} of the list <a href=#>Open {n}</a>" for n in range(rows))
     hands = await hands_on(f"<ul>{items}</ul>")
     assert (f'"Open {rows - 1}"' in hands.text, "(Below:" not in hands.text) == (whole, whole)
+
+
+async def test_the_marks_of_a_chart_make_room_for_words(hands_on):
+    def chart(count):
+        bars = (
+            f'<rect id=bar{i} x={i * 3} width=3 height=40 onclick="document.title = id" />'
+            for i in range(count)
+        )
+        return f"<svg width=1200 height=40>{''.join(bars)}</svg><p>Total 7</p>"
+
+    assert 'hint="bar29"' in (await hands_on(chart(30))).text
+    hands = await hands_on(chart(400))
+    assert "398 more like it" in hands.text and hands.text.endswith("Total 7")
+    found = (await hands.do("find", text="bar250")).message
+    await hands.do("click", ref=int(re.search(r'\[(\d+) clickable "" hint="bar250"', found)[1]))
+    assert "Title: bar250" in await hands.look()

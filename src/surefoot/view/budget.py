@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
 
 from surefoot.view.elements import Element, Line
 from surefoot.view.notation import MAX_NAME, MAX_OPTIONS, MAX_TEXT, MAX_VALUE, Notation
@@ -12,6 +14,7 @@ from surefoot.view.survey import Survey
 
 WHOLE_PAGE_TOKENS = 3000
 WINDOW_TOKENS = 1700  # for a page that must be cut anyway; what is on screen may take more
+_CROWD = 10
 _SECTIONS = (4, 10)  # headings named above and below
 
 _TOKEN = re.compile(r"[A-Za-z]{1,9}|\d{1,3}|[^\w\s]{1,2}|\w")
@@ -37,6 +40,33 @@ def fit(survey: Survey) -> list[int]:
             break
         shown.append(index)
     return sorted(shown)
+
+
+def without_crowds(lines: list[Line]) -> list[Line]:
+    """On a page that does not fit, the nameless marks of a chart or map make room for words."""
+    places = [(line, part) for line in lines for part in line.parts]
+    runs = (list(run) for kind, run in groupby(places, lambda place: _mark(*place)) if kind)
+    crowds = [[part for _, part in run] for run in runs if len(run) >= _CROWD]
+    if not crowds or sum(map(_tokens, lines)) <= WHOLE_PAGE_TOKENS:
+        return lines
+    instead: dict[str | Element, list[str | Element]] = {}
+    for _, second, *rest in crowds:
+        instead[second] = [second, f"… and {len(rest)} more like it: find one by its hint"]
+        instead |= {mark: [] for mark in rest}
+    thinned = (
+        replace(
+            line, cells=[[p for part in c for p in instead.get(part, [part])] for c in line.cells]
+        )
+        for line in lines
+    )
+    return [line for line in thinned if line.parts]
+
+
+def _mark(line: Line, part: str | Element) -> str:
+    """The same for nameless things that differ only in a number; empty for all else."""
+    if isinstance(part, str) or part.name or part.role != "clickable" or line.kind == "row":
+        return ""
+    return re.sub(r"\d+", "", f"mark {part.states.get('hint', '')}")
 
 
 def with_notes(survey: Survey, shown: list[int], texts: list[str], notation: Notation) -> list[str]:

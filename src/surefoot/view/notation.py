@@ -23,6 +23,8 @@ _BRACKET = re.compile(r"\[(?=\s*\d+\s)")
 _MARKER = re.compile(r"<(?=\s*/?\s*page\s*>)", re.I)
 _RESERVED_START = re.compile(r"(title|url|tabs|dialog)\s*:|\((?!image\b)|#+ ", re.I)
 _SPACES = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_BREAKS = re.compile(r"[\x7f-\x9f\u2028\u2029]")
+_JSON = json.JSONEncoder(ensure_ascii=False)
 
 
 def escape(text: str) -> str:
@@ -39,9 +41,9 @@ class Notation:
         return escape(self._cut(text, most))
 
     def quoted(self, text: str, most: int = MAX_NAME) -> str:
-        string = json.dumps(self._cut(text, most), ensure_ascii=False)
+        string = _JSON.encode(self._cut(text, most))
         string = _BRACKET.sub(r"\\u005b", _MARKER.sub(r"\\u003c", string))
-        return re.sub(r"[\x7f-\x9f\u2028\u2029]", " ", string)
+        return _BREAKS.sub(" ", string)
 
     def _cut(self, text: str, most: int) -> str:
         text = self._redact(text)

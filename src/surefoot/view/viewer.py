@@ -16,7 +16,7 @@ from surefoot.browser.tab import DialogOpened, TabClosed
 from surefoot.browser.tabs import Tabs
 from surefoot.errors import ActionError, BrowserError
 from surefoot.safety.secrets import Vault
-from surefoot.view.budget import fit, with_notes
+from surefoot.view.budget import fit, with_notes, without_crowds
 from surefoot.view.elements import Element, Line, View
 from surefoot.view.notation import Notation
 from surefoot.view.survey import Survey, element_from, survey
@@ -54,6 +54,7 @@ class Viewer:
         found = await self._ask("view")
         if found is None:
             return self._dialog_view()
+        found.lines = without_crowds(found.lines)
         shown = fit(found)
         lines = [found.lines[index] for index in shown]
         cut = found.skipped or len(lines) < len(found.lines)

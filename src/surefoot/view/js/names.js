@@ -245,6 +245,8 @@ function hintOf(element) {
     // Generated and utility class names say nothing.
     words.push(...[...part.classList].filter((name) => !STYLING.test(name)).slice(0, 3));
   }
-  const hint = [...new Set(words.filter((word) => word && word.length <= 30))].slice(0, 4);
+  const hint = [
+    ...new Set(words.filter((word) => word && word !== "." && word.length <= 30)),
+  ].slice(0, 4);
   return tidy(hint.join(" "));
 }

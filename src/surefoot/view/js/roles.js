@@ -150,6 +150,7 @@ function inferRole(walk, box) {
     (!cursor &&
       sight.rect.height < 200 &&
       sight.display !== "inline" &&
+      box.tag !== "svg" && // chart libraries set this on every drawing
       sight.style.touchAction === "none" &&
       !hasControls(box));
   const items =

@@ -193,7 +193,7 @@ function findRows(rows, text) {
       Array.isArray(run) ? [textOfRun(run)] : "names" in run ? run.names : [""],
     );
     const fields = runs.flatMap((run) =>
-      !Array.isArray(run) && "box" in run ? searchableContent(run.box.element) : [],
+      !Array.isArray(run) && "box" in run ? searchableContent(run) : [],
     );
     const all = [...texts.flat(), ...fields, texts.map((names) => names[0] ?? "").join(" ")].map(
       fold,
@@ -230,11 +230,10 @@ function pinMatches(row, text) {
   }
 }
 
-/** @param {Element} element */
-function searchableContent(element) {
-  return element instanceof HTMLSelectElement
-    ? optionsOf(element).map((option) => option.label)
-    : [];
+/** @param {Control} control */
+function searchableContent({ box: { element }, names }) {
+  if (element instanceof HTMLSelectElement) return optionsOf(element).map((option) => option.label);
+  return names.length ? [] : [hintOf(element)];
 }
 
 /** @param {(Piece | string)[]} run @returns {((Piece | string)[] | Control)[]} with pinned text as controls */
