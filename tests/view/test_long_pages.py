@@ -49,4 +49,4 @@ async def test_the_marks_of_a_chart_make_room_for_words(hands_on):
     assert "398 more like it" in hands.text and hands.text.endswith("Total 7")
     found = (await hands.do("find", text="bar250")).message
     await hands.do("click", ref=int(re.search(r'\[(\d+) clickable "" hint="bar250"', found)[1]))
-    assert "Title: bar250" in await hands.look()
+    assert await hands.page.title() == "bar250"
