@@ -4,8 +4,25 @@ WORDS = "X and some more words that go on for a while, so that they wrap. " * 2
 FILLER = "word " * 100
 GAP = " " * 60
 HOST = '<div style="position:relative;height:30px">'
+# A black pixel, and a font whose letters are all empty. X is escaped, as it stands for the text.
+BLACK = (
+    "url(data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGNgYGAA"
+    "AAAEAAH2FzhVAAAAAElFTkSuQmCC)"
+)
+BLANK_FONT = (
+    "url(data:font/woff2;base64,d09GMgABAAAAAAD0AAoAAAAAAuQAAACrAAEAAAAAAAAAAAAAAAAAAAAAAAAAAAA"
+    "ABmAAg%58IKFDQBNgIkAwYLBgAEIAUiByAbRwIYngU52bFKFmd6p/wmNJMQz1cr9/50JzCFjYbbOG6jUTpqvcAYsKd"
+    "d9OaAFGQ9fC%58OWKZOjr+DBRJgSz2xQCnhiMMQAg02xqQVhKuNKmu206oBnkpcOtYC2neAl36gcOgEB+0TrQ%58Hb"
+    "cMlEv33roEBGkGhAQ1CJWfmBIJwf7fU/f+p+oavt48dZJooA4RaNmQlf6YAAJIVBEMJGAAAGM6V9BSDz5HoVwEAAA="
+    "=)"
+)
 
 HIDDEN = {
+    "blank font": f"<style>@font-face{{font-family:B;src:{BLANK_FONT}}}</style>"
+    '<p style="font-family:B">X</p>',
+    "on a picture of its colour": f'<p style="background:{BLACK}">X</p>',
+    "under a background picture": f'{HOST}X<div style="position:absolute;inset:0;'
+    f'background:{BLACK}"></div></div>',
     "opacity of a parent": '<div style="opacity:.01"><p>X</p></div>',
     "opacities multiplied": '<div style="opacity:.2"><p style="opacity:.2">X</p></div>',
     "filter": '<p style="filter:opacity(0)">X</p>',
@@ -217,6 +234,8 @@ VISIBLE = {
     "on a neighbour's pseudo": "<style>.n::after{content:'';position:absolute;inset:100% 0 auto;"
     'height:40px;z-index:-1;background:#000}</style><div class=n style="position:relative">a</div>'
     '<div style="color:#fff;height:40px">X</div>',
+    "on a picture": f'<p style="color:#fff;background:{BLACK}">X</p>',
+    "beside a bullet picture": f'<p style="background:{BLACK} no-repeat">X</p>',
     "lazy section": '<div style="content-visibility:auto"><p>X</p></div>',
     "use": '<svg style="display:none"><symbol id=s viewBox="0 0 200 30"><text y=20>X'
     '</text></symbol></svg><svg width=200 height=30><use href="#s"/></svg>',

@@ -69,11 +69,51 @@ function stopsOf(image, tint) {
   return (stops ?? []).map((stop) => colourOf(stop, tint));
 }
 
-/** A gradient whose colours cannot be told apart is one colour. @param {string} image @param {string} tint */
-function flatColour(image, tint) {
-  const stops = stopsOf(image, tint);
-  const flat = stops.every((stop) => stop[3] === 1 && !standsOut(stop, stops[0]));
+/** Some colours from all over a picture; none if it is another site's, which cannot be read.
+ * @param {CanvasImageSource} picture @param {string} [tint] */
+function samplesOf(picture, tint) {
+  const canvas = /** @type {OffscreenCanvasRenderingContext2D} */ (
+    new OffscreenCanvas(16, 16).getContext("2d")
+  );
+  canvas.filter = tint || "none";
+  try {
+    canvas.drawImage(picture, 0, 0, 16, 16);
+    const { data } = canvas.getImageData(0, 0, 16, 16);
+    return Array.from({ length: 256 }, (_, i) => [
+      ...data.slice(4 * i, 4 * i + 3),
+      data[4 * i + 3] / 255,
+    ]);
+  } catch {
+    return [];
+  }
+}
+
+/** @type {Map<string, number[][]>} */
+const embeddedPictures = new Map();
+
+/** The colours of a background. Of pictures, only those in the style itself are read, since that
+ * takes no request. @param {string} image @param {string} tint */
+function coloursIn(image, tint) {
+  const address = image.length < 20000 && /^url\("(data:[^"]*)"\)$/.exec(image)?.[1];
+  if (!address) return stopsOf(image, tint);
+  if (!embeddedPictures.has(address + tint)) {
+    const picture = Object.assign(new Image(), { src: address });
+    if (picture.complete) embeddedPictures.set(address + tint, samplesOf(picture, tint));
+  }
+  return embeddedPictures.get(address + tint) ?? [];
+}
+
+/** A background whose colours cannot be told apart is one colour. @param {CSSStyleDeclaration} style @param {string} tint */
+function flatColour({ backgroundImage, backgroundRepeat, backgroundSize }, tint) {
+  const fills = backgroundRepeat === "repeat" || /^(cover|100% 100%)$/.test(backgroundSize);
+  const stops = fills || !backgroundImage.startsWith("url") ? coloursIn(backgroundImage, tint) : [];
+  const flat = stops.every((stop) => isOpaque(stop) && !standsOut(stop, stops[0]));
   return (flat && stops[0]) || null;
+}
+
+/** @param {number[]} colour */
+function isOpaque(colour) {
+  return colour[3] >= 0.98;
 }
 
 /** @param {number[]} front @param {number[] | null} back */

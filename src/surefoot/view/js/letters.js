@@ -27,6 +27,24 @@ function isMinute(node, rect, box) {
   );
 }
 
+/** @type {Map<string, boolean>} by font, whether its plain letters are blank */
+const blankFonts = new Map();
+
+/** In a font of the page's own that draws nothing for it. @param {Text} node @param {CSSStyleDeclaration} style */
+function isInBlankFont(node, { fontFamily }) {
+  /** @param {string} text */
+  function isBlankText(text) {
+    const palette = Object.assign(blankPalette(), { font: `100px ${fontFamily}` });
+    const { actualBoundingBoxAscent: up, actualBoundingBoxDescent: down } =
+      palette.measureText(text);
+    return up + down < 2;
+  }
+  if (!blankFonts.has(fontFamily) && document.fonts.status === "loaded")
+    blankFonts.set(fontFamily, isBlankText("aeno"));
+  // An icon font's letters are blank too, but its words are not.
+  return !!blankFonts.get(fontFamily) && isBlankText(node.data.slice(0, 200));
+}
+
 /** By transforms, zoom or an SVG's view box. @param {Box} box */
 function enlargementOf({ element, sight }) {
   if (element instanceof HTMLElement) {

@@ -78,9 +78,11 @@ function paintOf(box) {
   let colour = sight.colour;
   let alpha = colour[3];
   if (sight.pictured) {
-    const filled = style.backgroundSize === "auto";
+    const { backgroundImage: image, backgroundSize: size, backgroundRepeat: repeat } = style;
+    const filled = repeat === "repeat" || (size === "auto" && !image.startsWith("url"));
+    const colours = filled ? coloursIn(image, "") : [];
     colour = filled ? sight.backdrop : null;
-    if (filled && !/url\(|rgba\(| \/ /.test(style.backgroundImage)) alpha = 1;
+    if (colours.length && colours.every(isOpaque)) alpha = 1;
   } else if (PICTURE.test(tag)) {
     colour = null;
   } else if (element instanceof SVGGeometryElement && style.fill !== "none") {
@@ -243,19 +245,9 @@ function isSolidPicture({ element, sight }) {
   const drawn = element instanceof HTMLCanvasElement && element.width * element.height > 0;
   if (!(loaded || drawn) || !/fill|cover/.test(sight.style.objectFit)) return false;
   if (drawn || !solidPictures.has(element)) {
-    const sample = /** @type {OffscreenCanvasRenderingContext2D} */ (
-      new OffscreenCanvas(16, 16).getContext("2d")
-    );
-    try {
-      sample.drawImage(element, 0, 0, 16, 16);
-      solidPictures.set(
-        element,
-        sample.getImageData(0, 0, 16, 16).data.every((value, i) => i % 4 < 3 || value > 250),
-      );
-    } catch {
-      // Another site's picture cannot be read.
-      solidPictures.set(element, loaded && /\.jpe?g\b/i.test(element.currentSrc));
-    }
+    const samples = samplesOf(element);
+    const guessed = loaded && /\.jpe?g\b/i.test(element.currentSrc);
+    solidPictures.set(element, samples.length ? samples.every(isOpaque) : guessed);
   }
   return solidPictures.get(element);
 }

@@ -184,12 +184,11 @@ function sightOf(element, style, display, rect, outer, order, wheeled) {
   if (positioned || transformed) sight.absolute = sight.region;
   if (transformed || filter !== "none") sight.fixed = sight.region;
 
-  const { backgroundImage } = style;
   sight.colour = colourOf(style.backgroundColor, sight.tint);
-  sight.pictured = backgroundImage !== "none";
+  sight.pictured = style.backgroundImage !== "none";
   if (!sight.pictured && !sight.colour[3]) return sight;
   const ground = sight.pictured
-    ? flatColour(backgroundImage, sight.tint)
+    ? flatColour(style, sight.tint)
     : blend(sight.colour, outer.backdrop);
   if (style.backgroundClip === "text") sight.stencil = ground;
   else [sight.backdrop, sight.blending] = [ground, "normal"];

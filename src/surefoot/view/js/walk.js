@@ -64,6 +64,7 @@ class Walk {
   /** @type {((row: HTMLTableRowElement, before: number) => boolean) | null} */
   passesOver = null;
   height = innerHeight;
+  hasFonts = document.fonts.size > 0;
 
   /** @param {{near?: boolean, limit?: number, count?: number}} extent with `near`, only what is near
    * the viewport and what follows it until `limit` tokens are reached; without, give up there.
@@ -281,7 +282,7 @@ class Walk {
     const rect = rectOf(node);
     const showing = intersect(rect, region.reach);
     if (!measures(showing, 1.5) || showing.bottom - showing.top < LEAST_HEIGHT) return null;
-    if (isMinute(node, rect, parent)) return null;
+    if (isMinute(node, rect, parent) || (this.hasFonts && isInBlankFont(node, style))) return null;
     if (style.getPropertyValue("-webkit-text-security") !== "none") return null;
     // An ellipsis tells a person that a short text goes on, and hovering or opening it shows the rest.
     const whole =
