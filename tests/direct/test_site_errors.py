@@ -77,3 +77,18 @@ async def test_a_model_reads_an_error_page_and_submits_nothing_again(run, web):
     model = ScriptedModel({"type": "click", "label": "Send"}, finish(success=False))
     assert (await run("click Send", model)).stop_reason == "gave_up"
     assert [each.path for each in web.requests if each.method == "POST"] == ["/broken"]
+
+
+async def test_what_a_page_posts_by_itself_is_not_a_command_s_failure(run, web):
+    web.add("/beacon", status=500)
+    web.add(
+        "/busy",
+        """<a href=/busy?again>Next</a><button onclick="post('/beacon')">Count</button>
+        <button onclick="post('/broken', Date.now())">Poll</button>
+        <button onclick="post('/', 'news'); post('/drop')">Save</button><script>
+        post = (url, body) => fetch(url, {method: "POST", body}).catch(() => 0);
+        post("/broken"); post("/", "news")</script>""",
+    )
+    result = await run("go to ~/busy, then click Next, then click Count, then click Poll")
+    assert result.completed, result.message
+    assert "/drop failed" in (await run("go to ~/busy, then click Save")).message

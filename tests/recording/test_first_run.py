@@ -58,6 +58,20 @@ async def test_a_refusal_is_known_without_its_words(stage, web):
     assert result.stop_reason == "gave_up" and "HTTP 500" in result.message
 
 
+async def test_a_debt_in_red_is_no_refusal(stage, web):
+    web.add("/api")
+    red = "<p class=text-danger>-12.00 EUR</p><table><tr><td>Ada<td class=text-danger>Due</table>"
+    assert (await stage.run(posting(red), TASK, **EMAIL)).recording == "recorded"
+
+
+async def test_a_lookup_may_find_nothing_and_lead_on(stage, web):
+    page = posting("<h2>Your details</h2><input title=Town>")
+    for status, recording in ((200, "recorded"), (404, "replayed")):
+        web.add("/api", status=status)
+        result = await stage.run(page, TASK, **EMAIL)
+        assert (result.completed, result.recording) == (True, recording)
+
+
 async def test_a_model_judges_unknown_words_once(stage):
     result = await stage.run(
         form("Gibt es schon"), TASK, click("Save"), finish(success=False), **EMAIL

@@ -61,12 +61,14 @@ class Executor:
             arguments = await self._prepare(spec, outcome)
             await self._ask_approval(outcome)
             outcome.record = _record(spec, action, reasoning, context)
+            tab.activity.posts.on_action(running=spec.effect == "input")
             note = await self._invoke(spec, arguments)
             outcome.success = True
         except ActionError as error:
             note = str(error)
         if outcome.ran:
             await self._settle(outcome)
+        tab.activity.posts.on_action(running=False)
         if outcome.success and tab.activity.failures > failures and tab.activity.load_error:
             outcome.success = False
             note = f"it was done, but the next page did not load: {tab.activity.load_error}"

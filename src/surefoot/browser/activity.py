@@ -45,6 +45,10 @@ class Activity:
         self._new_tabs = [until for until in self._new_tabs if until > time.monotonic()]
         return bool(self._new_tabs)
 
+    @property
+    def leaving(self) -> bool:
+        return self.navigating or self._main_frame in self._requested
+
     def seconds_left(self) -> float:
         """How much longer the things now pending deserve; zero when there are none."""
         now = time.monotonic()
@@ -126,7 +130,7 @@ class Activity:
 
     def on_response(self, event: Event) -> None:
         status = event["response"]["status"]
-        self.posts.on_response(event["requestId"], status)
+        self.posts.on_response(event["requestId"], status, is_page=self._is_page(event))
         if self._is_page(event):
             self.status = status
 

@@ -23,6 +23,7 @@ _ABANDONED = "net::ERR_ABORTED"  # by the page itself, which may not care for th
 _NEVER_LEFT = re.compile(
     "NOT_RESOLVED|CONNECTION_(REFUSED|FAILED)|BLOCKED_BY_C|DISCONNECTED|_CERT_"
 )
+_STATISTICS = re.compile(r"/(analytics|telemetry|beacon|rum|heartbeat)/?$", re.I)
 
 Event = dict[str, Any]
 
@@ -31,8 +32,12 @@ Event = dict[str, Any]
 class Post:
     """A request that is no GET. With neither a status nor an error, it is still under way."""
 
-    url: str
+    url: str  # without its query
     is_page: bool  # its answer is the tab's next document
+    content: int  # a hash of its address and body
+    prompted: bool  # it was sent during an action
+    background: bool  # it is known to be the page's own doing
+    like: Post | None  # the last that went to this address with no action
     redirected: bool = False
     status: int = 0
     error: str = ""
@@ -40,6 +45,13 @@ class Post:
     def is_to(self, page_url: str) -> bool:
         hosts = (urlsplit(url).hostname or "" for url in (self.url, page_url))
         return self.is_page or same_owner(*hosts)
+
+    @property
+    def is_incidental(self) -> bool:
+        """Whether it says nothing of an action: a page's load, a poll, or what failed before."""
+        like = self.like
+        fails_anyway = like and self.has_failed and str(like) == str(self)
+        return self.background or bool(fails_anyway or (like and like.content == self.content))
 
     @property
     def has_failed(self) -> bool:
@@ -64,7 +76,7 @@ def posts_of(tabs: Iterable[Tab]) -> list[Post]:
 
 def failure(posts: Iterable[Post], page_url: str) -> Post | None:
     """The last post to the page's own site, if all failed. One alone may be a retry or a log."""
-    own = [post for post in posts if post.is_to(page_url)]
+    own = [post for post in posts if post.is_to(page_url) and not post.is_incidental]
     return own[-1] if own and all(post.has_failed for post in own) else None
 
 
@@ -73,6 +85,12 @@ class Posts:
 
     def __init__(self) -> None:
         self._posts: dict[str, Post] = {}  # by request id
+        self._acting = False
+        self._untouched = True  # no action has been taken on this document
+
+    def on_action(self, *, running: bool) -> None:
+        self._acting = running
+        self._untouched &= not running
 
     @property
     def all(self) -> list[Post]:
@@ -81,13 +99,25 @@ class Posts:
     def on_request(self, event: Event, *, is_page: bool) -> None:
         key, request = event["requestId"], event["request"]
         if request["method"] not in _SAFE_METHODS and event.get("type") in _SUBMITTING:
-            self._posts[key] = Post(request["url"], is_page)
+            self._posts[key] = self._post(request, is_page)
             if len(self._posts) > _KEPT:
                 del self._posts[next(iter(self._posts))]
         elif post := self._posts.get(key):
             post.redirected = True
 
-    def on_response(self, key: str, status: int) -> None:
+    def _post(self, request: Event, is_page: bool) -> Post:
+        url = request["url"].partition("?")[0]
+        content = hash((request["url"], request.get("postData")))
+        prompted = is_page or (self._acting and not self._untouched)
+        background = not is_page and (self._untouched or bool(_STATISTICS.search(url)))
+        earlier = (each for each in reversed(self.all) if each.url == url and not each.prompted)
+        like = None if is_page else next(earlier, None)
+        if like:
+            like.like, like.background = None, like.is_incidental  # or a poll would keep them all
+        return Post(url, is_page, content, prompted, background, like)
+
+    def on_response(self, key: str, status: int, *, is_page: bool) -> None:
+        self._untouched |= is_page
         if post := self._posts.get(key):
             post.status = status
             if post.is_page:  # what a form's scripts sent on the side was no submission

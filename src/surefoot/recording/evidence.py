@@ -102,7 +102,12 @@ def check(
         said = _quoted([prose.text for prose in now.prose if not prose.listed])
         return Mismatch(f"the site answered HTTP {now.status} {said}".rstrip(), refused=True)
     failed = _failed_post(before, now) if before else None
-    if before and failed and (failed.status or _NO_ANSWER) != expect.status:
+    if (
+        before
+        and failed
+        and (failed.status or _NO_ANSWER) != expect.status
+        and not _was_a_lookup(failed, before, now)
+    ):
         said = _quoted([prose.text for prose in now.since(before) if not prose.listed])
         # An answer may yet come, and the page may show that a lost one was not needed.
         text = f"what it sent failed ({failed}) {said}".rstrip()
@@ -188,6 +193,13 @@ def _fresh(before: Snapshot, after: Snapshot, values: Values) -> list[Prose]:
 
 def _failed_post(before: Snapshot, after: Snapshot) -> Post | None:
     return failure(after.sent_since(before), before.url)
+
+
+def _was_a_lookup(post: Post, before: Snapshot, after: Snapshot) -> bool:
+    """A site may ask whether it knows an address, and go on to its next form on HTTP 404."""
+    fields = {each.name for each in before.elements}
+    asks_on = any(e.role in targets.FIELDS and e.name not in fields for e in after.elements)
+    return post.status == HTTPStatus.NOT_FOUND and asks_on
 
 
 def _is_stale(

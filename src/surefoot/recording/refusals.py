@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from surefoot.recording import evidence
@@ -14,7 +15,12 @@ from surefoot.recording.vocabulary import REFUSAL, SIGNING_IN
 from surefoot.view.viewer import Viewer
 
 # Class names are English on sites of any language. `role=alert` announces successes too.
-_STYLED_AS_ERRORS = "[class*=error i], .invalid-feedback, .alert-danger, .text-danger, .is-danger"
+# In a table, red is for debts and for what is overdue.
+_STYLED_AS_ERRORS = (
+    "[class*=error i], .invalid-feedback, .alert-danger, "
+    ":is(.text-danger, .is-danger):not(td, td *)"
+)
+_AMOUNT = re.compile(r"\W*([A-Z]{3})?\W*\d[\W\d]*([A-Z]{3})?")
 
 
 @dataclass
@@ -71,4 +77,5 @@ async def _marked_as_errors(viewer: Viewer) -> list[str]:
     if tab.dialog:
         return []
     marked = tab.page.locator(_STYLED_AS_ERRORS).filter(visible=True)
-    return [*map(tidy, await tab.race(marked.all_inner_texts()))]
+    texts = map(tidy, await tab.race(marked.all_inner_texts()))
+    return [text for text in texts if not _AMOUNT.fullmatch(text)]
