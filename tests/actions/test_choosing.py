@@ -75,3 +75,17 @@ async def test_a_file_twice_and_onto_the_page(hands_on, tmp_path):
     for label in ("Scan", "Scan", "Drop anywhere"):
         await hands.do("upload", label=label, files=["a.txt"])
     assert await hands.log() == ["input", "input", "a.txt"]
+
+
+async def test_a_choice_that_is_taken_although_the_list_does_not_show_it(hands_on):
+    hands = await hands_on("""
+        <select aria-label=Menu onchange="setTimeout(() => selectedIndex = 0)">
+          <option>Actions<option>Archive</select>
+        <select aria-label=State onchange="setTimeout(() => (selectedIndex = 0, sure.show()))">
+          <option>Open<option>Closed</select>
+        <p role=combobox aria-label=Team id=face onclick="ariaExpanded = true; list.hidden = false">
+          None</p><p role=listbox id=list hidden onclick="face.innerText = event.target.innerText">
+          <b role=option>Red</b> <b role=option>Blue</b></p><dialog id=sure>Sure?</dialog>""")
+    await hands.do("select", "Team", options=["Red", "Blue"])
+    for name, option in (("Menu", "Archive"), ("State", "Closed")):
+        assert "reset the list" in (await hands.do("select", name, options=[option])).message

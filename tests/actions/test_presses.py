@@ -85,3 +85,24 @@ async def test_slides_and_strips_that_only_the_wheel_moves(hands_on):
     assert "already at the end" in (await hands.do("scroll", direction="down")).message
     await hands.do("scroll", "Map", direction="right")
     assert "Two" in await hands.look() and await hands.log() == ["east"]
+
+
+async def test_a_press_that_acts_by_itself_is_not_repeated(hands_on):
+    hands = await hands_on("""<form><input aria-label=Name>
+        <button type=button onpointerdown="did(1); disabled = true;
+          setTimeout(() => disabled = false, 50)">Send</button>
+        <p><button type=button onmousedown="did(2); parentNode.style.marginTop =
+          parentNode.offsetTop + 50 + 'px'">More</button></form>""")
+    for name in ("Send", "More"):
+        await hands.do("type", "Name", text=name)
+        await hands.attempt("click", name)
+    assert await hands.log() == [1, 2]
+
+
+async def test_a_row_may_show_what_was_entered_in_it(hands_on):
+    hands = await hands_on("""<li><b>Pot</b> <input aria-label=Name
+        onchange="previousElementSibling.innerText = value">
+        <button onclick=did(1)>Save</button>""")
+    await hands.do("type", "Name", text="Pan")
+    await hands.do("click", "Save")
+    assert await hands.log() == [1]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from surefoot import Agent
 from surefoot.browser.document import Document
 
 
@@ -134,3 +135,29 @@ async def test_a_component_that_shows_its_label_in_the_place_of_its_field(hands_
           Name<input aria-label=Name>`</script>""")
     await hands.do("type", "Name", text="Bo")
     assert 'textbox "Name" value="Bo"' in await hands.look()
+
+
+async def test_enter_goes_to_the_field_or_nowhere(hands_on, web):
+    form = """<form onsubmit="did('{0}'); return false"><input aria-label={0} oninput="
+        clearTimeout(window.t); t = setTimeout(() => {{ {1} }}, 80)"></form>"""
+    hands = await hands_on(
+        form.format("Suggests", "hint.focus()")
+        + form.format("Searches", "blur()")
+        + form.format("Leaves", f"location = '{web.add('/next', status=204, delay=0.2)}'")
+        + form.format("Asks", "offer.showModal()")
+        + """<button id=hint onclick="did('hint')">Teapot</button>
+        <dialog id=offer><button onclick="did('offer')">Buy</button></dialog>"""
+    )
+    for name in ("Suggests", "Searches", "Leaves", "Asks"):
+        await hands.do("type", name, text="tea", submit=True)
+    assert await hands.log() == ["Suggests", "Searches"]
+
+
+async def test_a_dialling_code_stays_and_a_last_zero_may_go(hands_on):
+    hands = await hands_on(r"""<input aria-label=Phone value="+1 "
+          oninput="if (!value.startsWith('+1 ')) value = '+1 ' + value.replace(/\D/g, '')">
+        <input aria-label=Sum oninput="clearTimeout(window.t);
+          t = setTimeout(() => value = (+value).toLocaleString('en'), 100)">""")
+    await hands.do("type", "Phone", text="555")
+    assert (await Agent(hands.page).execute("type '1234.50' into Sum")).completed
+    assert await values(hands) == ["+1 555", "1,234.5"]

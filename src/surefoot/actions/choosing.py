@@ -57,13 +57,14 @@ async def _select_drawn(ctx: ActionContext, target: Element, labels: list[str], 
         return ""
     try:
         after = await target.document.call("listState", target.node)
-        if after["open"] and not before["open"]:  # a multi-select stays so, over what is below it
+        stays_open = after["open"]
+        if stays_open and not before["open"]:  # a multi-select stays so, over what is below it
             await keyboard.press(ctx.tab, "Escape")
             after = await target.document.call("listState", target.node)
     except (DocumentGone, DialogOpened, TabClosed):
         return ""
     shown = [normalise(label) in normalise(after["shows"]) for label in labels]
-    if shown[-1] and not any(shown[:-1] or [True]):
+    if shown[-1] and not (stays_open or any(shown[:-1] or [True])):
         raise ActionError("it takes only one option, and now holds the last")
     unchanged = after["shows"] == before["shows"] and not shown[-1]
     return "but it shows the same as before" if unchanged else ""

@@ -56,7 +56,7 @@ async def type_into(ctx: ActionContext, target: Element, text: str, submit: bool
     else:
         if not (field["editable"] and field["focused"]):
             await _focus(ctx, target, field["editable"])
-        note = await replace_text(ctx, target.document, target.node, value, secret)
+        note = await replace_text(ctx, target.document, target.node, value, secret, submit=submit)
     if submit and note != _MOVED_ON:
         await keyboard.press(ctx.tab, "Enter")
     return note
@@ -87,7 +87,13 @@ async def _focus(ctx: ActionContext, target: Element, editable: bool) -> None:
 
 
 async def replace_text(
-    ctx: ActionContext, document: Document, node: int | None, value: str, secret: bool
+    ctx: ActionContext,
+    document: Document,
+    node: int | None,
+    value: str,
+    secret: bool,
+    *,
+    submit: bool = False,
 ) -> str:
     """Type over the text of the focused field, and report what it holds if that differs."""
     field = await document.call("beginTyping", node, True)
@@ -96,7 +102,7 @@ async def replace_text(
     ended = False
     try:
         typed = await _type_over(ctx, document, field, value, secret)
-        note = await _read_back(ctx, document, typed, field)
+        note = await _read_back(ctx, document, typed, field, submit)
         ended = not ctx.tab.dialog
         return note
     finally:
@@ -131,15 +137,18 @@ async def _type_over(
     return value
 
 
-async def _read_back(ctx: ActionContext, document: Document, typed: str, field: Any) -> str:
+async def _read_back(
+    ctx: ActionContext, document: Document, typed: str, field: Any, submit: bool = False
+) -> str:
     with suppress(DocumentGone, DialogOpened, TabClosed):
         # Scripts may store or cut the text after a pause, and Enter must not come before that.
         waits = SETTLE_S if field.get("watched") else 0
-        now = await document.call("readBack", waits * 1000, patience=waits)
+        now = await document.call("readBack", waits * 1000, submit, patience=waits)
         if not waits and _fault(typed, field, now):
-            now = await document.call("readBack", SETTLE_S * 1000, patience=SETTLE_S)
+            now = await document.call("readBack", SETTLE_S * 1000, submit, patience=SETTLE_S)
         fault = _fault(typed, field, now)
-        if not fault and now["text"] is None:
+        taken = submit and (now["left"] or ctx.tab.activity.leaving)
+        if not fault and (now["text"] is None or taken):
             return _MOVED_ON
         if not fault and (field["proxy"] or now["text"].split() == typed.split()):
             return ""
@@ -167,7 +176,8 @@ def _fault(typed: str, field: dict[str, Any], now: dict[str, Any]) -> str:
             return ""
     if field.get("counts") and held.lstrip("0") == typed.lstrip("0"):
         return ""
-    if re.fullmatch(r"\d+\.\d*0", typed) and held == typed.rstrip("0").rstrip("."):
+    figures = re.sub(r"[^\d.-]", "", held)
+    if re.fullmatch(r"-?\d+\.\d*0", typed) and figures == typed.rstrip("0").rstrip("."):
         return ""
     if "xn--" in held and not typed.isascii():  # how the browser gives an e-mail's domain
         return ""
@@ -175,7 +185,7 @@ def _fault(typed: str, field: dict[str, Any], now: dict[str, Any]) -> str:
         return ""
     if held == field["before"] and letters(held) != letters(typed):
         return "the field refused the text"
-    if now["secret"] and field.get("selected") and not _holds_secret(typed, held):
+    if now["secret"] and field.get("selected") and not _holds_secret(typed, held, field):
         return "the field cut or changed the text"
     if field.get("selected"):
         lost = _lost_some(typed, held)
@@ -198,8 +208,10 @@ def _lost_some(typed: str, held: str) -> bool:
     return not keyboard.keeps_letters(typed, held)
 
 
-def _holds_secret(typed: str, held: str) -> bool:
-    """Case and every mark count. Only a number's separators are a mask's business."""
+def _holds_secret(typed: str, held: str, field: dict[str, Any]) -> bool:
+    """Every mark counts, a number's separators aside. In a password, so do case and spaces."""
+    if not field.get("password"):
+        typed, held = typed.casefold().replace(" ", ""), held.casefold()
     if re.fullmatch(r"\d+([ /-]\d+)*", typed):
         return letters(typed) == letters(held)
     rest = iter(held)

@@ -155,6 +155,8 @@ def keeps_letters(text: str, held: str) -> bool:
 
 def _outlived(old: str, stroke: str, held: str | None) -> bool:
     """Whether a mask has ignored the selection, and not just a key of a kind that it refuses."""
+    if re.fullmatch(r"\+\d{1,3}\D*", old):  # a dialling code is meant to stay
+        return False
     old = letters(old).lstrip("0")
     if not old or not held or letters(held).lstrip("0") == letters(stroke):
         return False

@@ -85,6 +85,7 @@ class DirectPlanner:
         if not held or held[1].endswith("…"):
             return False
         typed = fill(outcome.action.arguments["text"], self._context.variables)
+        typed = re.sub(r"^(-?\d+\.\d*?)0+$", r"\1", typed).removesuffix(".")  # 1.50 is 1.5
         shown = iter(json.loads(f'"{held[1]}"').casefold())
         marks = ".,-" if outcome.target and outcome.target.role == "spinbutton" else ""
         return not all(c in shown for c in typed.casefold() if c.isalnum() or c in marks)

@@ -1,5 +1,7 @@
 // The options of native and drawn lists.
 
+const PROMPT = /^(--|—|(select|choose|more)\b)|\bactions?$|(…|\.\.\.)$/i;
+
 /** @param {number} number */
 function listOptions(number) {
   const select = /** @type {HTMLSelectElement} */ (elementNumbered(number));
@@ -17,13 +19,15 @@ function listOptions(number) {
 }
 
 /** @param {number} number @param {number[]} nodes @param {number} patience
- * @returns {Promise<"kept" | "undone" | "reset">} "reset" if it acts as a menu, and shows its prompt again */
+ * @returns {Promise<"kept" | "undone" | "reset">} "reset" if it acts as a menu, or asks first */
 async function chooseOptions(number, nodes, patience) {
   const select = /** @type {HTMLSelectElement} */ (elementNumbered(number));
   const options = /** @type {HTMLOptionElement[]} */ (nodes.map(elementNumbered));
   const wanted = options.map(({ value }) => value);
   const withValue = (/** @type {string} */ value) =>
     [...select.options].filter((option) => option.value === value);
+  const dialogs = () => [...document.querySelectorAll(DIALOG)].filter((at) => at.checkVisibility());
+  const open = dialogs();
   select.focus(); // which may redraw the options
   for (const option of options)
     (option.isConnected ? option : (withValue(option.value)[0] ?? option)).selected = true;
@@ -31,8 +35,10 @@ async function chooseOptions(number, nodes, patience) {
   await settle(patience);
   const kept = wanted.every((value) => withValue(value).some((option) => option.selected));
   if (kept || !select.isConnected) return "kept";
-  const prompts = !select.value || select.selectedOptions[0]?.disabled;
-  return prompts || !wanted.some((value) => withValue(value).length) ? "reset" : "undone";
+  const [shown] = select.selectedOptions;
+  const prompts = !select.value || shown.disabled || (!shown.index && PROMPT.test(shown.label));
+  const asks = dialogs().some((dialog) => !open.includes(dialog));
+  return prompts || asks || !wanted.some((value) => withValue(value).length) ? "reset" : "undone";
 }
 
 /** @param {number} number */

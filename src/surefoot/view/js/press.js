@@ -6,7 +6,8 @@
  * @property {Identity} [identity]
  * @property {number} own
  * @property {string} verdict
- * @property {boolean} [leaves] the press takes the focus from a field
+ * @property {boolean} [leaves] the press took the focus from a field, and had upset nothing till then
+ * @property {boolean} [edited] that field is in the target's row
  */
 
 const CLICK_EVENTS = [
@@ -36,7 +37,8 @@ function onClickEvent(event) {
     const right = node?.isConnected && reaches(node, hitAt({ x, y })) && ownHash(node) === trap.own;
     trap.verdict = right && !isRecycled(trap) ? "pressed" : "swallowed";
     const focus = focusedElement();
-    trap.leaves = !!focus && focus !== node && isEditable(focus);
+    if (node && focus && focus !== node && isEditable(focus))
+      watchLeaving(trap, node, focus, { x, y });
   }
   if (trap.verdict === "pressed" && node) {
     // A disabled control gets no mouseup.
@@ -48,6 +50,16 @@ function onClickEvent(event) {
     event.preventDefault();
     event.stopImmediatePropagation();
   }
+}
+
+/** What a press does before the focus goes is its own work, which a second press would do again.
+ * @param {Trap} trap @param {Node} node @param {Element} field @param {Point} point */
+function watchLeaving(trap, node, field, point) {
+  // Its own row may well show what was entered.
+  if (lineage(field).includes(lineage(node)[trap.identity?.up ?? -1])) trap.edited = true;
+  const note = () => (trap.leaves ??= reaches(node, hitAt(point)) && !isDisabled(elementOf(node)));
+  for (const type of ["change", "blur"])
+    field.addEventListener(type, note, { capture: true, once: true });
 }
 
 /** @param {Trap} trap */
@@ -66,7 +78,7 @@ function verdictAtRelease(trap, node, point) {
     return twin && awaitsAClick(twin) ? (leaves ? "swallowed" : "slipped") : "pressed";
   }
   const element = elementOf(node);
-  if (leaves && isRecycled(trap)) return "swallowed";
+  if (leaves && !trap.edited && isRecycled(trap)) return "swallowed";
   if (reaches(node, hit) && !(leaves && isDisabled(element))) return "pressed";
   // What opens a list, or is taken away by its press, has done its work by now.
   const surfaces = surfacesOf(node);

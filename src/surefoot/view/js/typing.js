@@ -184,6 +184,7 @@ async function beginTyping(number, guarded = false) {
   return {
     unheard: unheard && !focus.matches("[type=number]"),
     watched,
+    password: isPasswordLike(focus),
     before: textIn(focus),
     selected: native && !proxy,
     proxy,
@@ -198,13 +199,17 @@ function endTyping() {
   removeEventListener("input", onTypedInput);
 }
 
-/** @param {number} patience in milliseconds, for what the keys set off */
-async function readBack(patience) {
+/** @param {number} patience in milliseconds, for what the keys set off
+ * @param {boolean} keepFocus for Enter, although suggestions or a search have taken it meanwhile */
+async function readBack(patience, keepFocus) {
   endTyping();
   const run = /** @type {Typing} */ (typing);
   const first = textIn(run.field);
+  const hadFocus = focusedElement() === run.field;
   if (patience) await settle(patience);
   else if (runsScripts()) await nextTask();
+  if (keepFocus && hadFocus && !run.follow(focusedElement(), false))
+    /** @type {HTMLElement} */ (run.field).focus();
   const focused = run.follow(focusedElement(), false);
   const { field, fields, strayed } = run;
   return {
@@ -212,6 +217,7 @@ async function readBack(patience) {
     first,
     text: field.isConnected ? fields.map(textIn).join("") : null,
     secret: fields.some(isPasswordLike),
+    left: hadFocus && !focused,
     focused: focused && fields.length === 1,
     around: patience ? (lineage(field).slice(1, 4).at(-1)?.textContent ?? "").slice(0, 5000) : "",
   };
