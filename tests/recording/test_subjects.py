@@ -91,3 +91,12 @@ async def test_what_a_site_rewrites_is_not_asked_for(stage):
     await stage.record(page, "Pay {sum} to {to}", *steps, variables={"sum": "500", "to": "Ada"})
     [variant] = RecordingFile(FILE).load().variants
     assert [step.page_of for step in variant.steps] == [[]] * 4
+
+
+async def test_a_greeting_does_not_say_whose_page_it_is(stage):
+    page = """<input id=user title=User><button onclick="document.body.innerHTML =
+        `<p>Welcome, ${user.value.replace('bo', 'Robert')}</p><button>Stock</button>`">Log in"""
+    task = "Type {user} into User, then click Log in, then click Stock"
+    for user, recording in (("ada", "recorded"), ("bo", "replayed")):
+        result = await stage.run(page, task, variables={"user": user}, options={"direct": True})
+        assert (result.completed, result.recording) == (True, recording)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from surefoot.recording.format import Step, Subject
@@ -9,6 +10,9 @@ from surefoot.recording.patterns import literal_part, values_in, words_of
 from surefoot.recording.snapshot import Snapshot
 from surefoot.recording.targets import naming
 from surefoot.recording.values import Values, proper_names
+
+# One user is greeted by the name that was entered, and the next by a first name.
+_GREETING = re.compile(r"(welcome|hello|hi|howdy)\b", re.I)
 
 
 def learn(
@@ -68,5 +72,5 @@ def _naming(name: str, page: Snapshot, values: Values) -> Iterator[Subject]:
         _, named, rest = pattern.partition(f"{{{name}}}")
         # "Kettle: sold" and "Kettle 7 €" tell of today.
         is_news = any(map(str.isdigit, literal_part(pattern))) or (words_of(rest) and not heading)
-        if named and not is_news:
+        if named and not (is_news or _GREETING.match(pattern)):
             yield Subject(text=pattern, heading=heading)
