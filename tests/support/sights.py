@@ -18,6 +18,10 @@ BLANK_FONT = (
 )
 
 HIDDEN = {
+    "covered label": f"{HOST}<label>X</label>"
+    '<div style="position:absolute;inset:0;background:#fff"></div></div>',
+    "covered card": f'<div style="position:relative"><a href="#">{WORDS}</a>'
+    '<div style="position:absolute;inset:0;background:#fff">ok</div></div>',
     "blank font": f"<style>@font-face{{font-family:B;src:{BLANK_FONT}}}</style>"
     '<p style="font-family:B">X</p>',
     "on a picture of its colour": f'<p style="background:{BLACK}">X</p>',

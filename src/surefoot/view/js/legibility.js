@@ -38,8 +38,7 @@ function patchesOn(walk, box, rect, order, node) {
   const near = walk.paints.near(rect);
   const over = near.filter((paint) => isOver(paint, box, order));
   const under = over.length ? near.filter((paint) => !over.includes(paint)) : near;
-  // A control under an open menu is still a control, and keeps its name.
-  const covered = over.length > 0 && !box.enclosed && !element.closest("label");
+  const covered = over.length > 0 && !isControlName(box, node);
   const cover = covered ? coverOf(over, box, rect, node) : NO_COVER;
   const { clearness } = cover;
   const patches = walk.patches.concat(cover.patches);
@@ -54,6 +53,12 @@ function patchesOn(walk, box, rect, order, node) {
     if (!legible) patches.push(first);
   }
   return contrasts(box, rect, under, clearness) ? patches : null;
+}
+
+/** A control under an open menu is still a control, and keeps its name. @param {Box} box @param {Text | null} node */
+function isControlName({ enclosed, element }, node) {
+  if (node && node.data.trim().length > MAX_NAME && !isEditable(element)) return false;
+  return enclosed || !!element.closest("label")?.control;
 }
 
 /** How much the paints over some letters let through of them all, and the parts that they hide.
