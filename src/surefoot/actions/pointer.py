@@ -157,7 +157,10 @@ async def click(
         if verdicts[0] == "pressed":
             return
         if verdicts[0] == "slipped":
-            raise ActionError("it moved or was redrawn while pressed, so no click was made")
+            raise ActionError(
+                "it moved or was redrawn while pressed, so no click was made; "
+                "see whether the press alone has acted before you try again"
+            )
         if "swallowed" not in verdicts:
             raise ActionError("the click did not reach it")
         await context.tabs.settle(target.document)
