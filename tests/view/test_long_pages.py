@@ -50,3 +50,16 @@ async def test_the_marks_of_a_chart_make_room_for_words(hands_on):
     found = (await hands.do("find", text="bar250")).message
     await hands.do("click", ref=int(re.search(r'\[(\d+) clickable "" hint="bar250"', found)[1]))
     assert await hands.page.title() == "bar250"
+
+
+async def test_a_jump_to_the_next_column_and_further_sections_are_marked(hands_on):
+    def column(name):
+        return "<div>" + "".join(f"<p>{name} {n} of many" for n in range(900)) + "</div>"
+
+    sections = "".join(f"<h2>Part {n}</h2>" for n in range(20))
+    hands = await hands_on(
+        f"<div style=display:flex>{column('Left')}{column('Right')}</div>{sections}"
+    )
+    assert "(… cut: scroll or find)\nRight 0 " in hands.text
+    assert hands.text.count("(… cut") == 1
+    assert hands.text.endswith('"Part 9"] …)')

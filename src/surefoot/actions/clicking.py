@@ -57,7 +57,7 @@ async def check(ctx: ActionContext, target: Element, checked: bool = True) -> st
     state = await pointer.confirm(ctx, target, "toggleState")
     word = "checked" if checked else "unchecked"
     if state is None:
-        raise ActionError("it is no checkbox, radio or switch; click it instead")
+        raise ActionError("it is no checkbox, radio or switch; name the box, or click this")
     if state["checked"] == checked:
         return f"it was already {word}"
     if state["radio"] and not checked:

@@ -73,14 +73,14 @@ def with_notes(survey: Survey, shown: list[int], texts: list[str], notation: Not
     """The written lines, with a note wherever something was left out."""
     if len(shown) == len(survey.lines) and not survey.skipped:
         return texts
-    lines = []
+    lines: list[str] = []
     for before, index, text in zip([shown[0] - 1, *shown] if shown else [], shown, texts):
-        if index > before + 1:
+        if index > before + 1 or (lines and survey.lines[index].after_gap):
             lines.append("(… cut: scroll or find)")
         lines.append(text)
     distances = [survey.lines[index].distance for index in shown] or [0]
-    above = [line for line in survey.outline if line.distance < min(distances)][-_SECTIONS[0] :]
-    below = [line for line in survey.outline if line.distance > max(distances)][: _SECTIONS[1]]
+    above = [line for line in survey.outline if line.distance < min(distances)]
+    below = [line for line in survey.outline if line.distance > max(distances)]
     if survey.screens[0] > 0.5 or (shown and shown[0] > 0):
         lines.insert(0, _note("Above", survey.screens[0], above, notation))
     if survey.screens[1] > 0.5 or (shown and shown[-1] < len(survey.lines) - 1):
@@ -90,7 +90,10 @@ def with_notes(survey: Survey, shown: list[int], texts: list[str], notation: Not
 
 def _note(side: str, screens: float, headings: Sequence[Line], notation: Notation) -> str:
     count = max(1, math.ceil(screens))
-    sections = " ".join(notation.element(line.elements[0]) for line in headings)
+    nearest = headings[-_SECTIONS[0] :] if side == "Above" else headings[: _SECTIONS[1]]
+    sections = " ".join(notation.element(line.elements[0]) for line in nearest)
+    if len(nearest) < len(headings):
+        sections = f"… {sections}" if side == "Above" else f"{sections} …"
     amount = f"{count} more screen{'s' * (count > 1)}."
     return f"({side}: {amount}{f' Sections: {sections}' if sections else ''})"
 

@@ -72,6 +72,7 @@ class Line:
     distance: float = 0  # pixels from what is on screen: negative above, positive below
     group: str = ""  # the same for all lines of one row or card, and empty outside of any
     family: str = ""  # the same for all rows of one table, or cards of one list
+    after_gap: bool = False  # what comes before it was too far from the screen to be looked at
 
     @property
     def parts(self) -> list[str | Element]:

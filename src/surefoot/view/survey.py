@@ -125,7 +125,7 @@ def _line(document: Document, row: dict[str, Any]) -> Line:
     group, family = (
         f"{document.frame_id}/{row[key]}" if key in row else "" for key in ("group", "family")
     )
-    return Line(cells, row["kind"], row["level"], row["distance"], group, family)
+    return Line(cells, row["kind"], row["level"], row["distance"], group, family, "afterGap" in row)
 
 
 def _join(outer: Survey, inner: Survey, distance: float) -> None:

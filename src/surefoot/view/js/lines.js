@@ -8,7 +8,7 @@
  * @property {Piece[]} [pieces] for plain text that has been given a ref
  *
  * @typedef {Piece | Control | {frame: Box} | string} Part
- * @typedef {{cells: Part[][], kind: string, level: number, distance: number, section: string, box: Box | null}} Row
+ * @typedef {{cells: Part[][], kind: string, level: number, distance: number, section: string, box: Box | null, afterGap?: boolean}} Row
  */
 
 const MAX_NAME = 120; // a longer text is a card's content, not a control's name
@@ -31,6 +31,7 @@ class Lines {
   /** Above zero inside a row, whose blocks stay on one line. */
   joined = 0;
   hidBehindVeil = false;
+  afterGap = false;
   /** @type {Rect | null} */
   lastWords = null;
 
@@ -48,8 +49,10 @@ class Lines {
   add(part, box, rect, region) {
     if (!this.open && !box) return;
     const row = this.open ?? this.start();
-    if (box && rect && region && !row.box)
-      [row.box, row.distance] = [box, distanceIn(rect, region)];
+    if (box && rect && region && !row.box) {
+      Object.assign(row, { box, distance: distanceIn(rect, region), afterGap: this.afterGap });
+      this.afterGap = false;
+    }
     row.cells[row.cells.length - 1].push(part);
   }
 
@@ -122,6 +125,7 @@ class Lines {
   box(box) {
     const { element, sight, tag } = box;
     const role = attribute(element, "role");
+    this.afterGap ||= box.afterGap;
     if (!role && isPhrase(box)) return this.content(box);
     const offered = !this.walk.isVeiled(box);
     if (isFrame(element)) {

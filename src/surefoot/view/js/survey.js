@@ -312,6 +312,7 @@ function exportRows(walk, rows, kind) {
       kind: row.kind,
       level: row.level,
       distance: Math.round(row.distance),
+      afterGap: row.afterGap || undefined,
       ...group,
     };
   });

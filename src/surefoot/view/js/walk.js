@@ -22,6 +22,7 @@
  * @property {string} hears the types of its listeners
  * @property {string[]} delegated selectors of elements whose clicks an ancestor handles
  * @property {boolean} enclosed it is inside a control
+ * @property {boolean} afterGap something before it was too far away to look at
  * @property {Element} [control] the hidden input that this label stands for
  * @property {"hover" | "draggable"} [trait]
  */
@@ -51,6 +52,7 @@ class Walk {
   veils = [];
   /** @type {Box[]} boxes with children that were too far away to look at */
   skipped = [];
+  inGap = false;
   /** @type {Element[]} */
   mayHostClosedRoot = [];
   /** @type {Box | null} nothing beneath it is offered */
@@ -91,6 +93,7 @@ class Walk {
       hears: "",
       delegated: listenersOf(document).delegated,
       enclosed: false,
+      afterGap: false,
     };
   }
 
@@ -197,6 +200,7 @@ class Walk {
         ? [...parent.delegated, ...heard.delegated]
         : parent.delegated,
       enclosed: parent.enclosed || /^(link|button|textbox|option)$/.test(role),
+      afterGap: this.inGap,
     };
   }
 
@@ -205,6 +209,7 @@ class Walk {
     const box = depth < MAX_DEPTH ? this.open(element, parent) : null;
     this.boxes.set(element, box);
     if (!box) return null;
+    this.inGap = false;
     if (box.shown && box.role) {
       const label = attribute(element, "aria-label");
       this.tokens += 5 + (label && !element.textContent ? tokensIn(label.slice(0, 80)) : 0);
@@ -236,6 +241,7 @@ class Walk {
           continue;
         if (tall && this.isFar(child, box)) {
           if (this.skipped.at(-1) !== box) this.skipped.push(box);
+          this.inGap = true;
           continue;
         }
         const inner = this.visit(child, box, depth + 1);
