@@ -63,3 +63,10 @@ async def test_a_jump_to_the_next_column_and_further_sections_are_marked(hands_o
     assert "(… cut: scroll or find)\nRight 0 " in hands.text
     assert hands.text.count("(… cut") == 1
     assert hands.text.endswith('"Part 9"] …)')
+
+
+async def test_less_is_shown_below_the_screen_if_it_is_prose(hands_on):
+    words = "one two three four five six seven eight nine ten"
+    prose = await hands_on(f"<p>{words}" * 900)
+    listing = await hands_on(f"<p>{words.replace('five ', 'five <b>')}</b>" * 900)
+    assert 30 < prose.text.count(words) < 0.8 * listing.text.count(words)

@@ -76,7 +76,7 @@ function walkOf(walk) {
  * @param {number} count of the page's elements */
 function walkForView(count) {
   const near = walkOf(new Walk({ near: true, limit: WHOLE_PAGE_TOKENS, count }));
-  if (!near.walk.skipped.length || near.walk.tokens >= near.walk.limit) return near;
+  if (!near.walk.skipped.length || near.walk.isFull()) return near;
   try {
     return walkOf(new Walk({ limit: WHOLE_PAGE_TOKENS }));
   } catch (error) {

@@ -63,6 +63,8 @@ class Walk {
   captions = new Map();
   /** No more than the view would spend on what has been walked. */
   tokens = 0;
+  /** Those of them in sentences below the screen, which seldom bear on the next step. */
+  prose = 0;
   /** @type {((row: HTMLTableRowElement, before: number) => boolean) | null} */
   passesOver = null;
   height = innerHeight;
@@ -259,15 +261,21 @@ class Walk {
     const { region, floats } = parent.sight;
     const rect = element.getBoundingClientRect();
     const distance = distanceIn(rect, region);
-    if (this.count && this.tokens >= WINDOW_TOKENS && rect.height) this.foresee(rect, region);
+    if (this.count && this.tokens + this.prose >= WINDOW_TOKENS && rect.height)
+      this.foresee(rect, region);
     // A pop-up comes late in the document, when the page behind it has used the tokens up.
     const popUp = floats && (this.veils.length > 0 || !!this.modal);
-    const ahead = this.tokens < this.limit ? Infinity : this.height * (popUp ? 2 : 0.1);
+    const ahead = this.isFull() ? this.height * (popUp ? 2 : 0.1) : Infinity;
     const behind = -this.height / 2;
     if (!rect.height || (distance > behind && distance < ahead)) return false;
     if (this.onScreen.has(element)) return false;
     const overflow = distance < 0 && distance > -1e5 ? element.scrollHeight - rect.height : 0;
     return distance > 0 || distance + overflow <= behind;
+  }
+
+  /** In a window, prose below the screen counts twice. */
+  isFull() {
+    return this.tokens + (this.limit === WINDOW_TOKENS ? this.prose : 0) >= this.limit;
   }
 
   /** Stop at a window's worth if both the elements and the height still to come say that the whole
@@ -294,7 +302,9 @@ class Walk {
     const whole =
       encloses(region.reach, rect, 8) || (data.length <= MAX_NAME && hasEllipsis(parent));
     const text = whole ? data : partThatShows(node, region.reach, []);
-    this.tokens += tokensIn(text);
+    const tokens = tokensIn(text);
+    this.tokens += tokens;
+    if (tokens > 8 && !parent.enclosed && rect.top > this.height) this.prose += tokens;
     return text ? { node, text, rect, parent, order: this.boxes.size } : null;
   }
 
